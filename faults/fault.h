@@ -1,0 +1,105 @@
+/* fault.h: one entry of a scenario's `faults`, resolved against one policy's cluster: what happens, to whom and when. */
+#pragma once
+
+#include "sim/cluster.h"
+
+typedef enum {
+    FL_FAULT_STOP,
+    FL_FAULT_CRASH,
+    FL_FAULT_POWER_LOSS,
+    FL_FAULT_DISK_LOSS,
+    FL_FAULT_DIR_FAILURE,
+    FL_FAULT_SLOW,
+    FL_FAULT_PAUSE,
+    FL_FAULT_ISOLATE,
+    FL_FAULT_ROLLING_RESTART,
+    FL_FAULT_REASSIGN,
+    FL_FAULT_ELECT,
+    FL_FAULT_SET,
+    FL_FAULT_KIND_COUNT
+} fl_fault_kind;
+
+extern const char *const fl_fault_kind_names[FL_FAULT_KIND_COUNT];
+
+/* What a target's members are. A rack or zone stands for every node in it, dedicated controllers included. */
+typedef enum { FL_SCOPE_NODE, FL_SCOPE_RACK, FL_SCOPE_ZONE } fl_scope;
+
+typedef enum {
+    FL_PICK_ALL,       /* all members together: an id, a list or `all` */
+    FL_PICK_EACH,      /* each member on a schedule of its own */
+    FL_PICK_RANDOM,    /* `count` members, drawn each time */
+    FL_PICK_ACTIVE,    /* the active controller, if there is one */
+    FL_PICK_LEADER_OF, /* the leader of `partition`, if it has one */
+} fl_pick;
+
+typedef struct {
+    fl_scope scope;
+    fl_pick pick;
+    int32_t *members; /* indexes of nodes, racks or zones, without repeats; none for an action */
+    int32_t member_count;
+    int32_t count; /* 1, or more for a burst; at most member_count */
+    int32_t partition;
+} fl_target;
+
+/* Whom an isolated node cannot reach. In ZooKeeper mode, FL_FROM_CONTROLLERS means ZooKeeper. */
+enum { FL_FROM_BROKERS = 1, FL_FROM_CONTROLLERS = 2, FL_FROM_CLIENTS = 4 };
+
+enum { FL_RANDOM_DIR = -1 };
+
+typedef struct {
+    int32_t partition;
+    fl_slot_list replicas; /* the target assignment */
+} fl_move;
+
+/* Stores `value` in the int64_t at `offset` of one topic's fl_topic_config. */
+typedef struct {
+    int32_t topic;
+    size_t offset;
+    int64_t value;
+} fl_patch;
+
+typedef struct {
+    char *name; /* keys the fault's random numbers: the same in every policy, and different from every other's */
+    fl_fault_kind kind;
+    bool enabled;
+    fl_target target;
+
+    /* When: at `at` alone, if `every` is 0; at `at` and each `every` after it; or, if `random`, by `mtbf`. */
+    fl_time at, every;
+    bool random;
+    fl_distribution mtbf;
+    fl_distribution duration; /* `for`; in a rolling restart, how long each broker is kept down */
+    fl_distribution stagger;  /* a separate delay to each node's return */
+    fl_distribution spread;   /* a separate delay to each member's start, for a burst */
+
+    struct {
+        unsigned from;
+    } isolate;
+    struct {
+        double speed;      /* the share of a partition's traffic that the replica still copies; from 0 to below 1 */
+        int32_t partition; /* the one slow replica's, or FL_NO_PARTITION for all of the broker's */
+    } slow;
+    struct {
+        int32_t dir; /* from 0, or FL_RANDOM_DIR */
+        bool wiped;  /* the directory comes back empty */
+    } dir_failure;
+    struct {
+        bool by_rack;      /* the target's brokers of one rack go together */
+        bool wait_for_isr; /* the next goes once the last is back in all its ISRs, and `delay` later */
+        fl_time delay;     /* without wait_for_isr, counted from the end of the last one's stop */
+    } rolling_restart;
+    struct {
+        fl_move *moves;
+        int32_t move_count;
+        double throttle; /* bytes a second into each broker, or INFINITY */
+    } reassign;
+    struct {
+        bool unclean;        /* otherwise preferred */
+        int32_t *partitions; /* NULL for all */
+        int32_t partition_count;
+    } elect;
+    struct {
+        fl_patch *patches;
+        int32_t patch_count;
+    } set;
+} fl_fault;

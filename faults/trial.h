@@ -1,0 +1,22 @@
+/* trial.h: plays a list of faults against a simulated cluster, one trial at a time. */
+#pragma once
+
+#include "faults/fault.h"
+#include "sim/record.h"
+
+/* One thread's working state for one policy. It borrows the cluster and the faults, and is reused across trials. */
+typedef struct fl_trial fl_trial;
+
+typedef struct {
+    fl_stream stream; /* the seed and the trial's number */
+    fl_time duration;
+    fl_record_level record;
+    fl_event_sink *sink; /* called only at FL_RECORD_EVENTS */
+    void *sink_context;
+} fl_trial_request;
+
+fl_trial *fl_trial_new(const fl_cluster *cluster, const fl_fault *faults, int32_t fault_count);
+void fl_trial_free(fl_trial *trial);
+
+/* The outcome depends on the request's stream and duration alone, and is valid until the next call. */
+const fl_outcome *fl_trial_run(fl_trial *trial, const fl_trial_request *request);

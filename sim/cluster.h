@@ -1,0 +1,79 @@
+/* cluster.h: one policy's cluster, as the scenario resolved it. The model only reads it, so threads share it.
+ * Nodes, racks, topics and partitions are named by their index in these arrays. */
+#pragma once
+
+#include "sim/config.h"
+#include "sim/slots.h"
+
+enum { FL_NODES_MAX = 4096, FL_VOTERS_MAX = 15, FL_PARTITIONS_MAX = 10000000, FL_NO_NODE = -1 };
+
+/* Brokers come first, by rising id; dedicated controllers (in ZooKeeper mode, ZooKeeper servers) follow. */
+typedef struct {
+    int32_t id;
+    int32_t rack; /* brokers with no known rack share one whose name is NULL */
+    bool voter;   /* a member of the KRaft quorum or the ZooKeeper ensemble */
+    bool down;    /* down and fenced at the start, until a fault on it ends; only with an imported state */
+} fl_node;
+
+typedef struct {
+    char *name;
+    int32_t zone; /* racks outside any zone share one whose name is NULL */
+} fl_rack;
+
+typedef struct {
+    char *name;
+    int32_t first_partition, partition_count;
+    double record_size; /* bytes */
+    int64_t producers;  /* equal producers, each with a buffer; 1 by default */
+    bool keyed;         /* keyed records wait for their partition and keyless ones go elsewhere; true by default */
+    fl_topic_config config;
+} fl_topic;
+
+typedef struct {
+    int32_t topic;
+    int32_t first_slot;    /* into fl_cluster.slot_nodes */
+    uint8_t replica_count; /* the first slots are the assignment, in replica order */
+    uint8_t slot_count;    /* any more are brokers that a reassignment may add */
+    double rate;           /* mean records a second; zero for an idle partition */
+} fl_partition_layout;
+
+/* A partition as it was imported. */
+typedef struct {
+    fl_slot_list isr;
+    fl_slot_set elr;
+    int8_t leader, last_known_leader; /* slots, or FL_NO_SLOT */
+} fl_partition_start;
+
+typedef struct {
+    char *name;
+    int32_t *topics;
+    int32_t topic_count;
+} fl_topic_group;
+
+typedef struct {
+    int version; /* an FL_VERSION */
+    fl_mode mode;
+    fl_cluster_config config;
+
+    fl_node *nodes;
+    int32_t node_count, broker_count;
+    fl_rack *racks;
+    int32_t rack_count;
+    char **zones;
+    int32_t zone_count;
+
+    fl_topic *topics;
+    int32_t topic_count;
+    fl_partition_layout *partitions; /* topic by topic */
+    int32_t partition_count;
+    uint16_t *slot_nodes;
+    int32_t slot_count;
+    fl_partition_start *start; /* one for each partition, or NULL to start healthy */
+
+    fl_topic_group *groups;
+    int32_t group_count;
+} fl_cluster;
+
+static inline int32_t fl_slot_node(const fl_cluster *cluster, int32_t partition, int slot) {
+    return slot == FL_NO_SLOT ? FL_NO_NODE : cluster->slot_nodes[cluster->partitions[partition].first_slot + slot];
+}

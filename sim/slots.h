@@ -1,0 +1,83 @@
+/* slots.h: sets and ordered lists of one partition's replicas.
+ * Every broker that ever holds the partition has a slot for the whole trial, so a set is a mask and a list is a word. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { FL_SLOTS_MAX = 15, FL_NO_SLOT = -1 };
+
+typedef uint16_t fl_slot_set;
+
+/* Slot + 1 in each four bits, the first lowest; zero ends the list. */
+typedef uint64_t fl_slot_list;
+
+/* FL_NO_SLOT gives the empty set. */
+static inline fl_slot_set fl_slot_bit(int slot) {
+    return (fl_slot_set)((1U << (slot + 1)) >> 1);
+}
+
+static inline bool fl_set_has(fl_slot_set set, int slot) {
+    return (set & fl_slot_bit(slot)) != 0;
+}
+
+static inline int fl_set_size(fl_slot_set set) {
+    int size = 0;
+    for (; set; set &= set - 1) {
+        size++;
+    }
+    return size;
+}
+
+#define FL_EACH_SLOT(slot, set)                                                    \
+    for (unsigned slot##_rest = (set), (slot) = 0;                                 \
+         slot##_rest && ((slot) = (unsigned)__builtin_ctz(slot##_rest), true); slot##_rest &= slot##_rest - 1)
+
+/* FL_NO_SLOT for the empty list. */
+static inline int fl_list_first(fl_slot_list list) {
+    return (int)(list & 15) - 1;
+}
+
+static inline fl_slot_list fl_list_rest(fl_slot_list list) {
+    return list >> 4;
+}
+
+static inline int fl_list_size(fl_slot_list list) {
+    return list ? (67 - __builtin_clzll(list)) / 4 : 0;
+}
+
+static inline fl_slot_list fl_list_append(fl_slot_list list, int slot) {
+    return list | (fl_slot_list)(slot + 1) << (4 * fl_list_size(list));
+}
+
+/* Slots 0 to count - 1, in that order. */
+static inline fl_slot_list fl_list_of_first(int count) {
+    return UINT64_C(0x0FEDCBA987654321) & ((UINT64_C(1) << (4 * count)) - 1);
+}
+
+static inline fl_slot_set fl_list_set(fl_slot_list list) {
+    fl_slot_set set = 0;
+    for (; list; list = fl_list_rest(list)) {
+        set |= fl_slot_bit(fl_list_first(list));
+    }
+    return set;
+}
+
+/* The members of `keep`, in the list's order. */
+static inline fl_slot_list fl_list_filter(fl_slot_list list, fl_slot_set keep) {
+    fl_slot_list kept = 0;
+    for (unsigned shift = 0; list; list = fl_list_rest(list)) {
+        unsigned wanted = (unsigned)keep << 1 >> (list & 15) & 1;
+        kept |= ((list & 15) * wanted) << shift;
+        shift += 4 * wanted;
+    }
+    return kept;
+}
+
+/* The first member of `among` in the list's order, or FL_NO_SLOT. */
+static inline int fl_list_find(fl_slot_list list, fl_slot_set among) {
+    while (list && !fl_set_has(among, fl_list_first(list))) {
+        list = fl_list_rest(list);
+    }
+    return fl_list_first(list);
+}

@@ -1,0 +1,43 @@
+/* version.h: what differs between Kafka releases. No other file compares version numbers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define FL_VERSION(major, minor, patch) ((major)*10000 + (minor)*100 + (patch))
+#define FL_VERSION_OLDEST FL_VERSION(2, 8, 0)
+#define FL_VERSION_NEWEST FL_VERSION(4, 4, 99)
+
+typedef enum { FL_KRAFT, FL_ZOOKEEPER } fl_mode;
+
+typedef enum {
+    FL_RULE_ZOOKEEPER,              /* ZooKeeper mode exists */
+    FL_RULE_ACKS_ALL_BY_DEFAULT,    /* producers default to acks=all, not 1 */
+    FL_RULE_IDEMPOTENT_BY_DEFAULT,  /* and to idempotence */
+    FL_RULE_REBALANCE,              /* auto.leader.rebalance.enable is obeyed */
+    FL_RULE_SHRINK_BUMPS_EPOCH,     /* any ISR shrink raises the leader epoch */
+    FL_RULE_MIN_ISR_HOLDS_HW,       /* the high watermark is held under min ISR, which is capped at the replica count */
+    FL_RULE_SEVERAL_LOG_DIRS,       /* a broker survives a failed log directory */
+    FL_RULE_CHECK_QUORUM,           /* a controller without a majority resigns */
+    FL_RULE_REASSIGN_WAITS_FOR_ALL, /* a reassignment ends only with every target replica in the ISR */
+    FL_RULE_REASSIGN_GUARDS_DECREASE, /* likewise, but only when the replication factor falls */
+    FL_RULE_UNCLEAN_ELECTION,         /* unclean.leader.election.enable is obeyed */
+    FL_RULE_ELR,                      /* eligible leader replicas exist */
+    FL_RULE_ELR_BY_DEFAULT,
+    FL_RULE_PERIODIC_TASKS,         /* fencing and rebalance run on a grid from the controller's activation */
+    FL_RULE_SESSION_OUTLIVES_FENCE, /* even a clean restart waits for the old session */
+    FL_RULE_STEADY_RETRY,           /* a refused registration is retried each heartbeat interval, not with backoff */
+    FL_RULE_TWO_RECOVERY_THREADS,   /* the default of num.recovery.threads.per.data.dir is 2, not 1 */
+    FL_RULE_COUNT
+} fl_rule;
+
+typedef uint32_t fl_rules;
+
+fl_rules fl_rules_of(int version, fl_mode mode);
+
+/* The first release with this rule in this mode, or 0 if none has it; for messages. */
+int fl_rule_since(fl_rule rule, fl_mode mode);
+
+static inline bool fl_has_rule(fl_rules rules, fl_rule rule) {
+    return rules >> rule & 1;
+}

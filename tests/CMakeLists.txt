@@ -1,0 +1,16 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(faultline_test_support STATIC ${support_sources})
+target_link_libraries(faultline_test_support PUBLIC faultline_cli PkgConfig::CMOCKA)
+target_compile_definitions(faultline_test_support PUBLIC FAULTLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                         FAULTLINE_PROGRAM="${PROJECT_BINARY_DIR}/faultline")
+
+# Each test_*.c is a cmocka program of its own.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE faultline_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
