@@ -1,4 +1,5 @@
-/* fault.h: one entry of a scenario's `faults`, resolved against one policy's cluster: what happens, to whom and when. */
+/* fault.h: one entry of a scenario's `faults`, resolved against one policy's cluster: what happens, to whom and when.
+ */
 #pragma once
 
 #include "sim/cluster.h"

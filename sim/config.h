@@ -57,13 +57,13 @@ typedef struct {
     fl_distribution writeback; /* a power cut loses what was appended this long before it */
     int64_t log_dirs;          /* per broker, 1 to FL_LOG_DIRS_MAX */
 
-    fl_time latency;                     /* round trip between brokers of one rack; 500us by default */
-    fl_time rack_latency, zone_latency;  /* round trips between racks, and between zones; 1ms and 2ms by default */
-    fl_time fetch_per_partition;         /* added to a fetch cycle by each partition on the fetcher; 20us by default */
-    fl_time commit_delay;                /* from a controller's decision until brokers act on it; 50ms by default */
-    fl_time change_per_partition;        /* added by each partition that it changes; 20us, or 300us with ZooKeeper */
-    fl_time load_per_partition;          /* for a starting broker to open one log on one thread; 2ms by default */
-    fl_time failover_per_partition;      /* for a new ZooKeeper-mode controller to read one partition; 140us by default */
+    fl_time latency;                    /* round trip between brokers of one rack; 500us by default */
+    fl_time rack_latency, zone_latency; /* round trips between racks, and between zones; 1ms and 2ms by default */
+    fl_time fetch_per_partition;        /* added to a fetch cycle by each partition on the fetcher; 20us by default */
+    fl_time commit_delay;               /* from a controller's decision until brokers act on it; 50ms by default */
+    fl_time change_per_partition;       /* added by each partition that it changes; 20us, or 300us with ZooKeeper */
+    fl_time load_per_partition;         /* for a starting broker to open one log on one thread; 2ms by default */
+    fl_time failover_per_partition; /* for a new ZooKeeper-mode controller to read one partition; 140us by default */
 
     double daily_swing; /* traffic is its mean x (1 + swing x cos(time of day - peak)); from 0 to below 1 */
     fl_time daily_peak; /* from the trial's start */

@@ -74,7 +74,8 @@ typedef struct {
     int64_t cause; /* the seq of the event that led to this one, or FL_NO_CAUSE */
     int64_t records;
     fl_slot_list replicas, isr;
-    int32_t partition; /* or FL_NO_PARTITION, and then only time, cause, records, fault, node, kind and reason are set */
+    int32_t
+        partition; /* or FL_NO_PARTITION, and then only time, cause, records, fault, node, kind and reason are set */
     int32_t leader_epoch;
     int32_t fault; /* the index of the fault at the root of the chain of causes, or FL_NO_FAULT */
     int16_t node;  /* or FL_NO_NODE */

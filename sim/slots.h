@@ -1,5 +1,6 @@
 /* slots.h: sets and ordered lists of one partition's replicas.
- * Every broker that ever holds the partition has a slot for the whole trial, so a set is a mask and a list is a word. */
+ * Every broker that ever holds the partition has a slot for the whole trial, so a set is a mask and a list is a word.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -29,8 +30,8 @@ static inline int fl_set_size(fl_slot_set set) {
     return size;
 }
 
-#define FL_EACH_SLOT(slot, set)                                                    \
-    for (unsigned slot##_rest = (set), (slot) = 0;                                 \
+#define FL_EACH_SLOT(slot, set)                    \
+    for (unsigned slot##_rest = (set), (slot) = 0; \
          slot##_rest && ((slot) = (unsigned)__builtin_ctz(slot##_rest), true); slot##_rest &= slot##_rest - 1)
 
 /* FL_NO_SLOT for the empty list. */

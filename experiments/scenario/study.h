@@ -7,8 +7,8 @@
 
 typedef struct {
     char *name;
-    char *overrides; /* a JSON object: what this policy and its point of the sweep change */
-    char *settings;  /* a JSON object: every cluster-wide setting in force, defaults included */
+    char *overrides;       /* a JSON object: what this policy and its point of the sweep change */
+    char *settings;        /* a JSON object: every cluster-wide setting in force, defaults included */
     char **topic_settings; /* for each topic, a JSON object of its topic and producer settings in force */
     fl_cluster cluster;
     fl_fault *faults; /* every policy has the same names in the same order */
@@ -30,8 +30,8 @@ typedef struct {
 
 typedef struct {
     const char *path;
-    const char *text;         /* if set, read in place of the file, which `path` then only names in messages */
-    const char *cluster_path; /* --cluster, or NULL */
+    const char *text;             /* if set, read in place of the file, which `path` then only names in messages */
+    const char *cluster_path;     /* --cluster, or NULL */
     const char *const *overrides; /* KEY=VALUE, ended by NULL; or NULL. --trials N arrives as trials=N, and so on */
 } fl_study_request;
 
