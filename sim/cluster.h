@@ -26,6 +26,8 @@ typedef struct {
     double record_size; /* bytes */
     int64_t producers;  /* equal producers, each with a buffer; 1 by default */
     bool keyed;         /* keyed records wait for their partition and keyless ones go elsewhere; true by default */
+    int32_t *numbers;   /* each partition's number, rising, if only some were imported; NULL for 0, 1, 2, ... */
+    double *sizes;      /* each partition's bytes on disk, as imported; or NULL */
     fl_topic_config config;
 } fl_topic;
 
@@ -76,4 +78,11 @@ typedef struct {
 
 static inline int32_t fl_slot_node(const fl_cluster *cluster, int32_t partition, int slot) {
     return slot == FL_NO_SLOT ? FL_NO_NODE : cluster->slot_nodes[cluster->partitions[partition].first_slot + slot];
+}
+
+/* The number that Kafka knows the partition by, within its topic. */
+static inline int32_t fl_partition_number(const fl_cluster *cluster, int32_t partition) {
+    const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
+    int32_t index = partition - topic->first_partition;
+    return topic->numbers ? topic->numbers[index] : index;
 }
