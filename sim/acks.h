@@ -1,0 +1,23 @@
+/* acks.h: what a leader does while its committed ISR is smaller than min.insync.replicas. */
+#pragma once
+
+#include "sim/partition_state.h"
+
+static inline bool fl_under_min_isr(const fl_partition_state *state, int64_t min_insync_replicas, fl_rules rules) {
+    int in_sync = fl_set_size(state->isr);
+    if (in_sync >= min_insync_replicas) {
+        return false;
+    }
+    return !fl_has_rule(rules, FL_RULE_MIN_ISR_HOLDS_HW) || in_sync < fl_set_size(state->assigned);
+}
+
+/* NotEnoughReplicas. */
+static inline bool fl_refuses_writes(const fl_partition_state *state, const fl_topic_config *config, fl_rules rules) {
+    return config->acks == FL_ACKS_ALL && fl_under_min_isr(state, config->min_insync_replicas, rules);
+}
+
+/* Consumers then get nothing new, whatever the producer's acks. */
+static inline bool fl_holds_high_watermark(const fl_partition_state *state, const fl_topic_config *config,
+                                           fl_rules rules) {
+    return fl_has_rule(rules, FL_RULE_MIN_ISR_HOLDS_HW) && fl_under_min_isr(state, config->min_insync_replicas, rules);
+}
