@@ -1,0 +1,157 @@
+#include "analysis/store/schema.h"
+
+#include "sim/cluster.h"
+
+G_STATIC_ASSERT(FL_EVENT_KIND_COUNT <= 1 << FL_CODE_BITS && FL_REASON_COUNT <= 1 << FL_CODE_BITS);
+G_STATIC_ASSERT(FL_PARTITIONS_MAX < 1 << FL_PARTITION_BITS);
+
+/* ${name} stands for one of the fragments that fl_schema_create works out. */
+static const char study_tables[] =
+    "CREATE TABLE run (version TEXT, scenario_path TEXT, scenario TEXT, seed TEXT, duration_s REAL, start TEXT,\n"
+    "  random_faults INTEGER, method TEXT, caveats TEXT, warnings TEXT, record TEXT, max_size INTEGER,\n"
+    "  trials_planned INTEGER, trials_done INTEGER, complete INTEGER, bytes_counted INTEGER,\n"
+    "  trials_with_events INTEGER, trials_with_incidents INTEGER);\n"
+    "CREATE TABLE policies (id INTEGER PRIMARY KEY, policy TEXT UNIQUE, kafka_version TEXT, mode TEXT,\n"
+    "  overrides TEXT, settings TEXT, layout INTEGER);\n"
+    "CREATE TABLE faults (id INTEGER PRIMARY KEY, fault TEXT, kind TEXT);\n"
+    "CREATE TABLE topic_groups (id INTEGER PRIMARY KEY, topic_group TEXT, topics TEXT);\n"
+    "CREATE TABLE nodes (policy TEXT, node INTEGER, rack TEXT, zone TEXT, is_broker INTEGER, is_voter INTEGER,\n"
+    "  starts_down INTEGER);\n"
+    "CREATE VIEW brokers AS\n"
+    "  SELECT policy, node AS broker, rack, zone, is_voter, starts_down FROM nodes WHERE is_broker;\n"
+    "CREATE TABLE topics (policy TEXT, topic TEXT, partitions INTEGER, replication_factor INTEGER, min_isr INTEGER,\n"
+    "  rate REAL, record_size REAL, settings TEXT, configs TEXT, PRIMARY KEY (policy, topic));\n"
+    "CREATE TABLE config_changes (policy TEXT, fault TEXT, topic TEXT, name TEXT, value);\n"
+    "CREATE TABLE states (id INTEGER PRIMARY KEY, leader INTEGER, isr TEXT, elr TEXT, replicas TEXT,\n"
+    "  last_known_leader INTEGER, adding TEXT, removing TEXT, isr_size INTEGER, replication_factor INTEGER);\n"
+    "CREATE TABLE partition_rows (id INTEGER PRIMARY KEY, topic TEXT, partition INTEGER, rate REAL, state INTEGER);\n"
+    "CREATE VIEW partitions AS\n"
+    "  SELECT p.policy, r.topic, r.partition, s.replicas, s.leader, s.isr, s.elr, s.last_known_leader, r.rate\n"
+    "  FROM policies p CROSS JOIN partition_rows r ON r.id BETWEEN ${layout} AND ${layout} + ${partition_mask}\n"
+    "  CROSS JOIN states s ON s.id = r.state;\n";
+
+static const char trial_tables[] =
+    "CREATE TABLE trial_rows (trial INTEGER, policy_id INTEGER, weight REAL, recorded INTEGER,\n"
+    "  first_event INTEGER, events INTEGER${metric_columns}, PRIMARY KEY (trial, policy_id)) WITHOUT ROWID;\n"
+    "CREATE VIEW trials AS\n"
+    "  SELECT p.policy, t.trial, t.weight, CASE t.recorded${levels} END AS recorded${metrics}, t.events\n"
+    "  FROM trial_rows t JOIN policies p ON p.id = t.policy_id;\n"
+    "CREATE TABLE group_trial_rows (trial INTEGER, policy_id INTEGER, group_id INTEGER, weight REAL${metric_columns},\n"
+    "  PRIMARY KEY (trial, policy_id, group_id)) WITHOUT ROWID;\n"
+    "CREATE VIEW group_trials AS\n"
+    "  SELECT p.policy, t.trial, g.topic_group, t.weight${metrics}\n"
+    "  FROM group_trial_rows t JOIN policies p ON p.id = t.policy_id JOIN topic_groups g ON g.id = t.group_id;\n"
+    "CREATE TABLE estimates (policy TEXT, metric TEXT, ${estimate});\n"
+    "CREATE TABLE group_estimates (policy TEXT, topic_group TEXT, metric TEXT, ${estimate});\n"
+    "CREATE TABLE differences (policy TEXT, baseline TEXT, metric TEXT, ${estimate}, p_value REAL);\n"
+    "CREATE TABLE group_differences (policy TEXT, baseline TEXT, topic_group TEXT, metric TEXT, ${estimate},\n"
+    "  p_value REAL);\n";
+
+/* Ids run on from trial to trial, recorded or not, so a trial's events are one range of the table. */
+static const char event_tables[] =
+    "CREATE TABLE event_rows (id INTEGER PRIMARY KEY, time_us, what, broker, state, leader_epoch, records,\n"
+    "  since_cause);\n"
+    "CREATE VIEW events AS\n"
+    "  SELECT p.policy, t.trial, e.id - t.first_event AS seq, e.time_us / 1e6 AS time_s,\n"
+    "    CASE e.what & ${code_mask}${event_kinds} END AS kind,\n"
+    "    e.broker, r.topic, r.partition, s.leader, s.isr, s.elr, e.leader_epoch, e.records,\n"
+    "    e.id - t.first_event - e.since_cause AS cause,\n"
+    "    CASE e.what >> ${reason_shift} & ${code_mask}${reasons} END AS reason,\n"
+    "    f.fault, s.replicas, s.last_known_leader, s.adding, s.removing,\n"
+    "    ${clock_before}e.time_us${clock_after} AS clock, e.id, e.id - e.since_cause AS cause_id\n"
+    "  FROM policies p JOIN trial_rows t ON t.policy_id = p.id\n"
+    "  CROSS JOIN event_rows e ON e.id BETWEEN t.first_event AND t.first_event + t.events - 1\n"
+    "  LEFT JOIN partition_rows r ON r.id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})\n"
+    "  LEFT JOIN states s ON s.id = e.state\n"
+    "  LEFT JOIN faults f ON f.id = (e.what >> ${fault_shift}) - 1;\n";
+
+/* The join is stated in both directions, so that either an id or a trial is quick to find. */
+static const char incident_tables[] =
+    "CREATE TABLE incident_rows (id INTEGER PRIMARY KEY, start_us, end_us, kind, partitions, lost, cause, fault_id);\n"
+    "CREATE VIEW incidents AS\n"
+    "  SELECT i.id, p.policy, t.trial, i.start_us / 1e6 AS start_s, i.end_us / 1e6 AS end_s,\n"
+    "    CASE i.kind${incident_kinds} END AS kind, i.partitions, i.lost, i.cause, f.fault, t.weight,\n"
+    "    ${clock_before}i.start_us${clock_after} AS start_clock, ${clock_before}i.end_us${clock_after} AS end_clock\n"
+    "  FROM incident_rows i JOIN trial_rows t\n"
+    "    ON t.trial = i.id / ${ids} / ${policies} AND t.policy_id = i.id / ${ids} % ${policies}\n"
+    "    AND i.id > (t.trial * ${policies} + t.policy_id) * ${ids}\n"
+    "    AND i.id < (t.trial * ${policies} + t.policy_id + 1) * ${ids}\n"
+    "  JOIN policies p ON p.id = t.policy_id LEFT JOIN faults f ON f.id = i.fault_id;\n"
+    "CREATE TABLE loss_rows (incident INTEGER, number INTEGER, partition_index, first_offset, last_offset, records,\n"
+    "  PRIMARY KEY (incident, number)) WITHOUT ROWID;\n"
+    "CREATE VIEW losses AS\n"
+    "  SELECT l.incident, r.topic, r.partition, l.first_offset, l.last_offset, l.records\n"
+    "  FROM loss_rows l CROSS JOIN policies p ON p.id = l.incident / ${ids} % ${policies}\n"
+    "  CROSS JOIN partition_rows r ON r.id = ${layout} + l.partition_index + 1;\n";
+
+char *fl_schema_each_metric(const char *format) {
+    GString *text = g_string_new(NULL);
+    for (int metric = 0; metric < FL_METRIC_COUNT; metric++) {
+        g_string_append(text, format);
+        g_string_replace(text, "%s", fl_metric_infos[metric].name, 0);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* A count too large for an integer is kept as a real by SQLite itself. */
+static char *metric_columns(void) {
+    GString *text = g_string_new(NULL);
+    for (int metric = 0; metric < FL_METRIC_COUNT; metric++) {
+        const fl_metric_info *info = &fl_metric_infos[metric];
+        g_string_append_printf(text, ", %s %s", info->name, info->unit == FL_UNIT_COUNT ? "INTEGER" : "REAL");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *name_cases(const char *const *names, int count) {
+    GString *text = g_string_new(NULL);
+    for (int code = 0; code < count; code++) {
+        if (names[code]) {
+            g_string_append_printf(text, " WHEN %d THEN '%s'", code, names[code]);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* What follows a time in microseconds to give it as ISO 8601, at the start's offset from UTC. */
+static char *clock_after(GDateTime *start) {
+    if (!start) {
+        return g_strdup(", NULL)");
+    }
+    int64_t local_us =
+        g_date_time_to_unix(start) * FL_SECOND + g_date_time_get_microsecond(start) + g_date_time_get_utc_offset(start);
+    g_autofree char *offset = g_date_time_format(start, g_date_time_get_utc_offset(start) ? "%:z" : "Z");
+    return g_strdup_printf(" + %" G_GINT64_FORMAT ") / 1e6, 'unixepoch') || '%s'", local_us, offset);
+}
+
+static void fill_in(GString *sql, const char *placeholder, char *fragment) {
+    g_string_replace(sql, placeholder, fragment, 0);
+    g_free(fragment);
+}
+
+static void fill_in_number(GString *sql, const char *placeholder, int number) {
+    fill_in(sql, placeholder, g_strdup_printf("%d", number));
+}
+
+void fl_schema_create(fl_db *db, int policy_count, GDateTime *start) {
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "%s%s%s%s", study_tables, trial_tables, event_tables, incident_tables);
+    fill_in(sql, "${metric_columns}", metric_columns());
+    fill_in(sql, "${metrics}", fl_schema_each_metric(", t.%s"));
+    fill_in(sql, "${estimate}", g_strdup("mean REAL, low REAL, high REAL, nonzero INTEGER"));
+    fill_in(sql, "${levels}", name_cases(fl_record_level_names, FL_RECORD_EVENTS + 1));
+    fill_in(sql, "${event_kinds}", name_cases(fl_event_kind_names, FL_EVENT_KIND_COUNT));
+    fill_in(sql, "${reasons}", name_cases(fl_reason_names, FL_REASON_COUNT));
+    fill_in(sql, "${incident_kinds}", name_cases(fl_incident_kind_names, FL_INCIDENT_KIND_COUNT));
+    fill_in(sql, "${layout}", g_strdup_printf("(p.layout << %d)", FL_PARTITION_BITS));
+    fill_in(sql, "${clock_before}", g_strdup(start ? "strftime('%Y-%m-%dT%H:%M:%f', (" : "iif(FALSE, "));
+    fill_in(sql, "${clock_after}", clock_after(start));
+    fill_in_number(sql, "${code_mask}", (1 << FL_CODE_BITS) - 1);
+    fill_in_number(sql, "${partition_mask}", (1 << FL_PARTITION_BITS) - 1);
+    fill_in_number(sql, "${reason_shift}", FL_REASON_SHIFT);
+    fill_in_number(sql, "${partition_shift}", FL_PARTITION_SHIFT);
+    fill_in_number(sql, "${fault_shift}", FL_FAULT_SHIFT);
+    fill_in_number(sql, "${ids}", FL_INCIDENT_IDS);
+    fill_in_number(sql, "${policies}", policy_count);
+    fl_db_exec(db, "%s", sql->str);
+}

@@ -1,0 +1,26 @@
+/* schema.h: format 1 of a results file. Tables named *_rows hold numbers, in the order in which they are written, and
+ * have no index; views of the same names give them back with names. Policies, faults, topics and groups are numbered
+ * from 0, as in the study. */
+#pragma once
+
+#include "analysis/store/db.h"
+#include "sim/record.h"
+
+/* event_rows.what packs, from the lowest bit: the kind, the reason, the partition's index + 1 and the fault's + 1.
+ * partition_rows.id is the layout, shifted past a partition's index + 1. */
+enum {
+    FL_CODE_BITS = 6,
+    FL_PARTITION_BITS = 24,
+    FL_REASON_SHIFT = FL_CODE_BITS,
+    FL_PARTITION_SHIFT = FL_REASON_SHIFT + FL_CODE_BITS,
+    FL_FAULT_SHIFT = FL_PARTITION_SHIFT + FL_PARTITION_BITS,
+};
+
+/* Each policy's share of each trial owns this many incident ids, so an id does not depend on what else is recorded. */
+enum { FL_INCIDENT_IDS = 10000000 };
+
+/* Creates every table and view. `start` is the clock time of time 0, or NULL. */
+void fl_schema_create(fl_db *db, int policy_count, GDateTime *start);
+
+/* `format`, with each metric's name for its one %s, all run together. */
+char *fl_schema_each_metric(const char *format);
