@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(faultline VERSION 0.1.0 LANGUAGES C)
 
 option(FAULTLINE_WERROR "Treat compiler warnings as errors" OFF)
+option(FAULTLINE_LTO "Optimise a release build at link time, where the compiler can" ON)
 set(FAULTLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -21,6 +22,17 @@ endif()
 if(FAULTLINE_SANITIZE)
   add_compile_options(-fsanitize=${FAULTLINE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${FAULTLINE_SANITIZE})
+endif()
+
+# The model is many small files, and its speed depends on inlining across them.
+if(FAULTLINE_LTO AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT FAULTLINE_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+  if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # Objects keep their machine code too, so that the many test programs link without compiling it all again.
+    add_compile_options(-ffat-lto-objects)
+    set(FAULTLINE_FAT_OBJECTS ON)
+  endif()
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -48,12 +60,14 @@ faultline_layer(analysis faultline_sim PkgConfig::SQLITE PkgConfig::GLIB PkgConf
 faultline_layer(experiments faultline_faults faultline_analysis PkgConfig::YAML Threads::Threads)
 faultline_layer(cli faultline_experiments)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
-  add_executable(faultline cli/main.c)
-  target_link_libraries(faultline PRIVATE faultline_cli)
-endif()
+add_executable(faultline cli/main.c)
+target_link_libraries(faultline PRIVATE faultline_cli)
+install(TARGETS faultline)
 
-include(CTest)
-if(BUILD_TESTING)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(CMOCKA_FOUND)
+  enable_testing()
   add_subdirectory(tests)
+else()
+  message(STATUS "Without cmocka the tests are not built; ./dev test installs it")
 endif()

@@ -1,4 +1,7 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+if(FAULTLINE_FAT_OBJECTS)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+  add_link_options(-fno-lto)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(faultline_test_support STATIC ${support_sources})
@@ -13,4 +16,8 @@ foreach(source ${test_sources})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE faultline_test_support)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+add_executable(coverage bench/coverage.c)
+target_link_libraries(coverage PRIVATE faultline_test_support)

@@ -9,8 +9,8 @@
 
 /* Chosen by measured coverage (tests/bench/coverage.c). A tail counts as heavy until the values show otherwise. */
 #define PRIOR_HEAVINESS 1.0
-#define PRIOR_WEIGHT 1.0
-#define REACH 1.5
+#define PRIOR_WEIGHT 2.0
+#define REACH 1.25
 #define HEAVINESS_MAX 2.0
 
 /* With more successes and failures than this, three moments give the exact interval to four digits of its width. */
