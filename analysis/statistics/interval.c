@@ -4,7 +4,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#define TAIL_CHANCE 0.025
+#define TAIL_CHANCE (FL_SIGNIFICANCE / 2)
 #define Z_SCORE 1.959963984540054
 
 /* Chosen by measured coverage (tests/bench/coverage.c). A tail counts as heavy until the values show otherwise. */

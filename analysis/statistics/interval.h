@@ -6,6 +6,8 @@
 
 #include "analysis/statistics/sample.h"
 
+#define FL_SIGNIFICANCE 0.05
+
 typedef struct {
     double mean, low, high;
     double p_value; /* of a difference: two-sided, against no difference, and below 0.05 when the interval excludes 0 */

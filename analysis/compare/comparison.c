@@ -1,0 +1,127 @@
+#include "analysis/compare/comparison.h"
+
+#include <math.h>
+
+#include "analysis/store/db.h"
+
+static char **read_texts(fl_db *db, const char *query) {
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(db, "%s", query);
+    while (fl_db_step(db, rows)) {
+        const char *text = fl_column_text(rows, 0);
+        g_strv_builder_add(texts, text ? text : "");
+    }
+    return g_strv_builder_end(texts);
+}
+
+static double read_real(sqlite3_stmt *row, int column) {
+    return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN : sqlite3_column_double(row, column);
+}
+
+static void read_run(fl_db *db, fl_comparison *comparison) {
+    g_autoptr(sqlite3_stmt) row = fl_db_prepare(
+        db, "SELECT ifnull(scenario_path, ''), ifnull(seed, ''), duration_s, random_faults, trials_planned,"
+            " trials_done, complete, (SELECT sum(partitions) FROM topics WHERE policy = p.policy),"
+            " (SELECT count(*) FROM brokers WHERE policy = p.policy) FROM run, policies p WHERE p.id = 0");
+    if (fl_db_step(db, row)) {
+        *comparison = (fl_comparison){.scenario_path = g_strdup(fl_column_text(row, 0)),
+                                      .seed = g_strdup(fl_column_text(row, 1)),
+                                      .duration_s = sqlite3_column_double(row, 2),
+                                      .random_faults = sqlite3_column_int(row, 3) != 0,
+                                      .trials_planned = sqlite3_column_int64(row, 4),
+                                      .trials = sqlite3_column_int64(row, 5),
+                                      .complete = sqlite3_column_int(row, 6) != 0,
+                                      .partitions = sqlite3_column_int64(row, 7),
+                                      .brokers = sqlite3_column_int64(row, 8)};
+    }
+    comparison->policies = read_texts(db, "SELECT policy FROM policies ORDER BY id");
+    comparison->groups = read_texts(db, "SELECT topic_group FROM topic_groups ORDER BY id");
+    comparison->caveats = read_texts(db, "SELECT value FROM run, json_each(run.caveats)");
+    comparison->policy_count = (int)g_strv_length(comparison->policies);
+    comparison->group_count = (int)g_strv_length(comparison->groups);
+}
+
+static int measure_named(const char *name) {
+    int measure = 0;
+    while (measure < FL_MEASURE_COUNT && g_strcmp0(name, fl_measure_name(measure)) != 0) {
+        measure++;
+    }
+    return measure;
+}
+
+static void read_estimates(fl_db *db, fl_comparison *comparison, gboolean differences) {
+    const char *table = differences ? "differences" : "estimates";
+    const char *p_value = differences ? "p_value" : "NULL";
+    g_autoptr(sqlite3_stmt) rows =
+        fl_db_prepare(db,
+                      "SELECT p.id, %d, metric, mean, low, high, nonzero, %s FROM %s JOIN policies p USING (policy)"
+                      " UNION ALL SELECT p.id, g.id, metric, mean, low, high, nonzero, %s FROM group_%s"
+                      " JOIN policies p USING (policy) JOIN topic_groups g USING (topic_group)",
+                      FL_WHOLE_CLUSTER, p_value, table, p_value, table);
+    while (fl_db_step(db, rows)) {
+        int policy = sqlite3_column_int(rows, 0);
+        int group = sqlite3_column_int(rows, 1);
+        int measure = measure_named(fl_column_text(rows, 2));
+        if (policy >= 0 && policy < comparison->policy_count && group >= FL_WHOLE_CLUSTER &&
+            group < comparison->group_count && measure < FL_MEASURE_COUNT) {
+            fl_result *result = fl_result_of(comparison, policy, group, measure);
+            *(differences ? &result->difference : &result->value) =
+                (fl_estimate){.mean = read_real(rows, 3),
+                              .low = read_real(rows, 4),
+                              .high = read_real(rows, 5),
+                              .nonzero = sqlite3_column_int64(rows, 6),
+                              .p_value = read_real(rows, 7)};
+        }
+    }
+}
+
+static gboolean is_whole(const fl_comparison *comparison, size_t result_count) {
+    for (size_t i = 0; comparison->trials > 0 && i < result_count; i++) {
+        if (isnan(comparison->results[i].value.mean)) {
+            return FALSE;
+        }
+    }
+    return comparison->duration_s > 0;
+}
+
+fl_comparison *fl_comparison_load(const char *path, GError **error) {
+    g_autoptr(fl_db) db = fl_db_open(path, error);
+    if (!db) {
+        return NULL;
+    }
+    g_autoptr(fl_comparison) comparison = g_new0(fl_comparison, 1);
+    fl_db_exec(db, "SAVEPOINT one_moment"); /* the run may still be writing */
+    read_run(db, comparison);
+
+    size_t count = (size_t)comparison->policy_count * (size_t)(comparison->group_count + 1) * FL_MEASURE_COUNT;
+    const fl_estimate unknown = {.mean = NAN, .low = NAN, .high = NAN, .p_value = NAN};
+    comparison->results = g_new(fl_result, count);
+    for (size_t i = 0; i < count; i++) {
+        comparison->results[i] = (fl_result){.value = unknown, .difference = unknown, .trials_needed = NAN};
+    }
+    read_estimates(db, comparison, FALSE);
+    read_estimates(db, comparison, TRUE);
+    if (!fl_db_ok(db, error)) {
+        return NULL;
+    }
+    if (!is_whole(comparison, count)) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "%s: some of the run's rows are missing, as if the file had been edited; run the study again",
+                    path);
+        return NULL;
+    }
+    fl_comparison_judge(comparison);
+    return g_steal_pointer(&comparison);
+}
+
+void fl_comparison_free(fl_comparison *comparison) {
+    if (comparison) {
+        g_free(comparison->scenario_path);
+        g_free(comparison->seed);
+        g_strfreev(comparison->policies);
+        g_strfreev(comparison->groups);
+        g_strfreev(comparison->caveats);
+        g_free(comparison->results);
+        g_free(comparison);
+    }
+}

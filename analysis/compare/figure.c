@@ -1,0 +1,64 @@
+#include "analysis/compare/figure.h"
+
+#include <math.h>
+
+static const double year_s = 365 * 86400;
+static const double shortest_scaled_s = 30 * 86400;
+
+gboolean fl_is_yearly(const fl_comparison *comparison) {
+    return comparison->random_faults && comparison->trials > 1 && comparison->duration_s >= shortest_scaled_s;
+}
+
+gboolean fl_lasts_a_year(const fl_comparison *comparison) {
+    return comparison->duration_s == year_s;
+}
+
+fl_words fl_say_measure(const fl_comparison *comparison, int measure, double value) {
+    gboolean yearly = fl_is_yearly(comparison);
+    if (measure == FL_MEASURE_P_LOSS) {
+        return fl_say_percent(value);
+    }
+    if (measure == FL_METRIC_LONGEST_OUTAGE_S) {
+        return fl_say_time(value);
+    }
+    if (fl_metric_infos[measure].unit == FL_UNIT_SHARE) {
+        return yearly ? fl_say_number(value * year_s / 60) : fl_say_time(value * comparison->duration_s);
+    }
+    if (comparison->trials == 1 && fabs(value) < 1e15) {
+        return fl_say_whole(llround(value));
+    }
+    return fl_say_number(yearly ? value * year_s / comparison->duration_s : value);
+}
+
+static fl_words say_in_view(const fl_comparison *comparison, int measure, fl_view view, double value) {
+    if (view == FL_VIEW_YEARLY_CHANCE) {
+        return fl_say_percent(-expm1(log1p(-value) * year_s / comparison->duration_s));
+    }
+    if (view == FL_VIEW_UPTIME && fl_is_yearly(comparison)) {
+        return value > 0 ? fl_say("%.2f", fabs(log10(value))) : fl_say("any");
+    }
+    return view == FL_VIEW_UPTIME ? fl_say_percent(value) : fl_say_measure(comparison, measure, value);
+}
+
+fl_figure fl_figure_of(const fl_comparison *comparison, int policy, int group, int measure, fl_view view) {
+    const fl_estimate *estimate = &fl_result_of(comparison, policy, group, measure)->value;
+    fl_figure figure = {.value = say_in_view(comparison, measure, view, estimate->mean)};
+    if (comparison->trials == 1) {
+        return figure;
+    }
+    fl_words low = say_in_view(comparison, measure, view, estimate->low);
+    fl_words high = say_in_view(comparison, measure, view, estimate->high);
+    if (estimate->nonzero == 0) {
+        /* Any other metric's stored bound supposes that all at stake is lost at once, and would only alarm. */
+        figure.unseen = TRUE;
+        figure.value = fl_say(view == FL_VIEW_UPTIME ? "-" : "none seen");
+        if (measure == FL_MEASURE_P_LOSS) {
+            figure.range = fl_say("under %s", high.text);
+        }
+    } else if (!g_str_equal(low.text, high.text)) {
+        gboolean reversed = view == FL_VIEW_UPTIME && fl_is_yearly(comparison);
+        figure.range = fl_say("%s to %s", reversed ? high.text : low.text, reversed ? low.text : high.text);
+        figure.thin = measure != FL_MEASURE_P_LOSS && estimate->nonzero < FL_THIN_BELOW;
+    }
+    return figure;
+}

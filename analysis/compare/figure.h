@@ -1,0 +1,31 @@
+/* figure.h: estimates in the units that operators use.
+ * Figures are yearly only where the trials sample a cluster's life. A script, a short run and a single trial are given
+ * as totals: 300 s of outage in a story of 1,000 s is not 110 days a year. */
+#pragma once
+
+#include "analysis/compare/comparison.h"
+#include "analysis/compare/words.h"
+
+typedef enum {
+    FL_VIEW_PLAIN,        /* a share as time per partition, a count as a yearly rate or a total, a chance per trial */
+    FL_VIEW_UPTIME,       /* of a share: nines, or for totals the percentage of the time */
+    FL_VIEW_YEARLY_CHANCE /* of p_loss, as if the risk were the same all through the trial */
+} fl_view;
+
+typedef struct {
+    fl_words value, range; /* the range is empty if there is none to give */
+    gboolean unseen;       /* every trial was 0, which does not show that it always is */
+    gboolean thin;         /* too few trials were not 0 for the range to be relied on */
+} fl_figure;
+
+enum { FL_THIN_BELOW = 10 };
+
+gboolean fl_is_yearly(const fl_comparison *comparison);
+
+/* Whether one trial is one year, so that nothing is scaled. */
+gboolean fl_lasts_a_year(const fl_comparison *comparison);
+
+/* A value of `measure`, or a difference, in the plain view. Yearly shares are bare numbers of minutes. */
+fl_words fl_say_measure(const fl_comparison *comparison, int measure, double value);
+
+fl_figure fl_figure_of(const fl_comparison *comparison, int policy, int group, int measure, fl_view view);
