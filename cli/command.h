@@ -17,6 +17,7 @@ typedef struct {
 } fl_command;
 
 extern const fl_command fl_run_command;
+extern const fl_command fl_compare_command;
 extern const fl_command fl_sql_command;
 extern const fl_command fl_describe_command;
 extern const fl_command fl_replay_command;

@@ -8,6 +8,7 @@
 
 /* In the order in which --help lists them. */
 static const fl_command *const commands[] = {
+    &fl_compare_command,
     NULL,
 };
 
