@@ -1,0 +1,9 @@
+"""Plays a scripted faultline scenario on a real Apache Kafka cluster, and checks the simulator against it."""
+
+from pathlib import Path
+
+HARNESS = Path(__file__).resolve().parents[1]
+
+
+class DrillError(Exception):
+    """The drill could not be carried out; the message says why."""

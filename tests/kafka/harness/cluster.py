@@ -1,0 +1,165 @@
+"""Configures and starts a story's cluster: servers, topics and producers."""
+
+import asyncio
+import json
+import signal
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+from . import DrillError
+from .client import Client
+from .network import Network
+from .release import Release, run
+from .sandbox import mount_memory
+from .server import Server, kafka_uuid
+from .story import ELR_FEATURE, PRODUCER_SETTINGS, SERVER_SETTINGS, TOPIC_SETTINGS, Settings, Story, only
+
+BROKER_PORT = 9092
+CONTROLLER_PORT = 9093
+PATIENCE_S = 180
+
+# Fewer threads and smaller buffers than Kafka's defaults. None of these bears on replication.
+SMALL_SERVER = {
+    "num.network.threads": "1",
+    "num.io.threads": "2",
+    "background.threads": "2",
+    "log.cleaner.dedupe.buffer.size": "2097152",
+    "log.index.size.max.bytes": "65536",
+    "auto.create.topics.enable": "false",
+}
+
+
+async def until(condition: Callable[[], Awaitable[bool]], what: str) -> None:
+    deadline = time.time() + PATIENCE_S
+    while time.time() < deadline:
+        with suppress(DrillError):
+            if await condition():
+                return
+        await asyncio.sleep(0.2)
+    raise DrillError(f"gave up waiting for {what} after {PATIENCE_S} s")
+
+
+def write_properties(path: Path, settings: Settings) -> None:
+    path.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+
+
+class Cluster:
+    client: Client
+
+    def __init__(self, story: Story, release: Release, directory: Path) -> None:
+        self.story = story
+        self.release = release
+        self.directory = directory
+        self.ledger = directory / "ledger"
+        mount_memory(Path("/run"))
+        mount_memory(directory / "disks")
+        self.network = Network(directory)
+        self.servers = [
+            Server(node, self.network.add_host(f"{'broker' if node.broker else 'controller'}-{node.id}"), directory)
+            for node in story.layout.nodes
+        ]
+        self.brokers = [server for server in self.servers if server.node.broker]
+        self.voters = [server for server in self.servers if server.node.voter]
+        self.client_host = self.network.add_host("client")
+        self.bootstrap = ",".join(f"{broker.host.address}:{BROKER_PORT}" for broker in self.brokers)
+        self._supervisors: list[asyncio.Task[None]] = []
+
+    def java(self, main: str, *arguments: object) -> list[str]:
+        return self.release.java(main, *arguments, options=(f"-Djdk.net.hosts.file={self.network.hosts_file}",))
+
+    async def start(self) -> None:
+        for server in self.servers:
+            in_ensemble = self.story.zookeeper and server.node.voter
+            write_properties(server.properties, self._zookeeper(server) if in_ensemble else self._kafka(server))
+        if not self.story.zookeeper:
+            self._format()
+        await self._launch([server for server in self.servers if not server.node.broker])
+        await self._launch(self.brokers)
+        await self._start_client()
+        await until(self._all_registered, "the brokers to register")
+        for topic in self.story.layout.topics:
+            settings = only(self.story.topic_settings[topic.name], TOPIC_SETTINGS)
+            await self.client.call("create", topic=topic.name, assignment=topic.assignment, settings=settings)
+        await until(self._all_logs_created, "the replicas to be created")
+        for topic in self.story.layout.topics:
+            if topic.rate > 0:
+                settings = only(self.story.topic_settings[topic.name], PRODUCER_SETTINGS)
+                await self.client.call(
+                    "connect", topic=topic.name, rate=topic.rate, size=topic.record_size, settings=settings
+                )
+
+    async def halt(self) -> None:
+        """Kills everything at once, so that the disks show the story's last moment."""
+        for supervisor in self._supervisors:
+            supervisor.cancel()
+        self.client.process.kill()
+        await asyncio.gather(self.client.process.wait(), *(server.end(signal.SIGKILL) for server in self.servers))
+
+    async def active_controller(self) -> int:
+        if self.story.zookeeper:
+            return int(await self.client.call("controller"))
+        files = [file for voter in self.voters for file in voter.disk.glob("__cluster_metadata-0/quorum-state")]
+        states = [json.loads(file.read_text()) for file in files]
+        return int(max((state["leaderEpoch"], state["leaderId"]) for state in states)[1])
+
+    def _kafka(self, server: Server) -> Settings:
+        node, address = server.node, server.host.address
+        settings = SMALL_SERVER | only(self.story.settings, SERVER_SETTINGS) | {"log.dirs": str(server.disk)}
+        listeners = [f"PLAINTEXT://{address}:{BROKER_PORT}"] if node.broker else []
+        if node.broker and node.rack:
+            settings["broker.rack"] = node.rack
+        if self.story.zookeeper:
+            ensemble = ",".join(f"{voter.host.address}:{CONTROLLER_PORT}" for voter in self.voters)
+            return settings | {"broker.id": str(node.id), "listeners": listeners[0], "zookeeper.connect": ensemble}
+        return settings | {
+            "node.id": str(node.id),
+            "process.roles": ",".join(["broker"] * node.broker + ["controller"] * node.voter),
+            "listeners": ",".join(listeners + [f"CONTROLLER://{address}:{CONTROLLER_PORT}"] * node.voter),
+            "controller.listener.names": "CONTROLLER",
+            "controller.quorum.voters": ",".join(
+                f"{voter.node.id}@{voter.host.address}:{CONTROLLER_PORT}" for voter in self.voters
+            ),
+        }
+
+    def _zookeeper(self, server: Server) -> Settings:
+        server.disk.mkdir()
+        (server.disk / "myid").write_text(str(self.voters.index(server) + 1))
+        ensemble = {f"server.{i}": f"{voter.host.address}:2888:3888" for i, voter in enumerate(self.voters, 1)}
+        timing = {"tickTime": "2000", "initLimit": "10", "syncLimit": "5"}  # As in ZooKeeper's zoo_sample.cfg.
+        own = {"dataDir": str(server.disk), "clientPort": str(CONTROLLER_PORT), "admin.enableServer": "false"}
+        return ensemble | timing | own
+
+    def _format(self) -> None:
+        common = ["format", "--cluster-id", kafka_uuid()]
+        if ELR_FEATURE in self.story.settings:
+            common += ["--feature", f"{ELR_FEATURE}={self.story.settings[ELR_FEATURE]}"]
+        commands = self.directory / "format-commands"
+        commands.write_text("".join("\t".join([*common, "-c", f"{each.properties}\n"]) for each in self.servers))
+        run(self.java("Format", commands))
+
+    async def _launch(self, servers: list[Server]) -> None:
+        for server in servers:
+            in_ensemble = self.story.zookeeper and server.node.voter
+            main = "org.apache.zookeeper.server.quorum.QuorumPeerMain" if in_ensemble else "kafka.Kafka"
+            self._supervisors.append(asyncio.create_task(server.supervise(self.java(main, server.properties))))
+
+        async def all_ready() -> bool:
+            return all(server.is_ready() for server in servers)
+
+        await until(all_ready, "the servers to start")
+
+    async def _start_client(self) -> None:
+        command = self.client_host.command(self.java("Client", self.bootstrap, self.ledger))
+        pipe = asyncio.subprocess.PIPE
+        with (self.directory / "client.log").open("w") as log:
+            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=log, limit=2**24)
+        self.client = Client(process)
+
+    async def _all_registered(self) -> bool:
+        return len(await self.client.call("brokers")) == len(self.brokers)
+
+    async def _all_logs_created(self) -> bool:
+        replicas = sum(len(replicas) for topic in self.story.layout.topics for replicas in topic.assignment)
+        return sum(len(broker.segment_sizes()) for broker in self.brokers) == replicas

@@ -1,0 +1,73 @@
+"""Prints real and simulated side by side: one story at length, or many as a Markdown table."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from .agreement import Verdict
+from .trace import NO_LEADER, Change, History, Outage, Run
+
+PARTITIONS_SHOWN = 6
+COLUMN = 48
+
+
+def side_by_side(verdict: Verdict) -> Iterator[str]:
+    trace, closest = verdict.trace, verdict.closest
+    real, simulated = trace.run, closest.run
+    yield f"{verdict.name}: {_outcome(verdict)}"
+    yield _row("", f"Kafka {trace.kafka}", f"faultline, trial {closest.trial}")
+    differing = closest.other_states + closest.other_outages
+    names = sorted(real.partitions, key=lambda name: name not in differing)
+    for name in names[:PARTITIONS_SHOWN]:
+        yield from _partition(name, real.partitions[name], simulated.partitions[name], name in closest.other_outages)
+    if len(names) > PARTITIONS_SHOWN:
+        yield f"  and {len(names) - PARTITIONS_SHOWN} more partitions; {len(set(differing))} differ in all"
+    yield _row("acked", real.acked, simulated.acked)
+    yield _row("failed", real.failed, simulated.failed)
+    yield _row("lost", real.lost, simulated.lost, closest.other_loss)
+    yield ""
+
+
+def table(verdicts: list[Verdict]) -> Iterator[str]:
+    yield "| Story | Kafka | Changes | Longest outage, s | Records lost | Trials that agree |"
+    yield "|---|---|--:|--:|--:|--:|"
+    for verdict in verdicts:
+        pairs = zip(_figures(verdict.trace.run), _figures(verdict.closest.run), strict=True)
+        agreeing = verdict.agreeing_trials or f"**none**: {', '.join(verdict.closest.differences)}"
+        cells = [verdict.name, verdict.trace.kafka, *(" / ".join(pair) for pair in pairs), str(agreeing)]
+        yield f"| {' | '.join(cells)} |"
+
+
+def _figures(run: Run) -> list[str]:
+    histories = run.partitions.values()
+    longest = max((outage.length for history in histories for outage in history.outages), default=0)
+    return [str(sum(len(history.changes) - 1 for history in histories)), f"{longest:.1f}", str(run.lost)]
+
+
+def _outcome(verdict: Verdict) -> str:
+    if verdict.agreeing_trials:
+        return f"agrees, in {verdict.agreeing_trials} of {len(verdict.fits)} trials"
+    return f"DISAGREES in all {len(verdict.fits)} trials; the closest in its {', '.join(verdict.closest.differences)}"
+
+
+def _partition(name: str, real: History, simulated: History, outages_differ: bool) -> Iterator[str]:
+    for index, (left, right) in enumerate(zip_longest(real.changes, simulated.changes)):
+        same = left and right and left.state == right.state
+        yield _row("" if index else name, _change(left), _change(right), not same)
+    for first, second in zip_longest(real.outages, simulated.outages):
+        yield _row("", _outage(first), _outage(second), outages_differ)
+
+
+def _change(change: Change | None) -> str:
+    if not change:
+        return ""
+    leader, isr, elr = change.state
+    text = f"{change.time:6.1f}  leader {'-' if leader == NO_LEADER else leader}  ISR {list(isr)}"
+    return f"{text}  ELR {list(elr)}" if elr else text
+
+
+def _outage(outage: Outage | None) -> str:
+    return f"{outage.start:6.1f}  unwritable for {outage.length:.1f} s" if outage else ""
+
+
+def _row(label: str, real: object, simulated: object, differs: bool = False) -> str:
+    return f"{'!' if differs else ' '} {label:<12} {real!s:<{COLUMN}} {simulated}".rstrip()

@@ -1,0 +1,197 @@
+"""Does to real processes, disks and links what a scenario's faults say."""
+
+import asyncio
+import os
+import signal
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from . import DrillError
+from .cluster import BROKER_PORT, CONTROLLER_PORT, Cluster, until
+from .network import Link
+from .server import Server
+from .story import TOPIC_SETTINGS, Fault, Story, kafka_settings, seconds
+
+TARGET_KEYS = {"broker", "rack", "controller", "node", "leader_of"}
+COMMON_KEYS = {"name", "kind", "at", "for"} | TARGET_KEYS
+OWN_KEYS = {
+    "stop": set(),
+    "crash": set(),
+    "power_loss": set(),
+    "disk_loss": set(),
+    "pause": set(),
+    "isolate": {"from"},
+    "rolling_restart": set(),
+    "reassign": {"assignment"},
+    "elect": {"type"},
+    "set": {"config"},
+}
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def check_playable(story: Story) -> None:
+    """Refuses, before any server starts, what the harness would not reproduce."""
+    for fault in story.faults:
+        kind = fault["kind"]
+        if kind not in OWN_KEYS:
+            raise DrillError(f"a drill cannot stage {kind}; it can stage {', '.join(OWN_KEYS)}")
+        for key in fault.keys() - COMMON_KEYS - OWN_KEYS[kind]:
+            raise DrillError(f"a drill plays scripted faults only, and cannot follow '{key}' in {kind}")
+        if any(fault.get(key) in ("each", "random") for key in TARGET_KEYS):
+            raise DrillError(f"a drill needs the target of {kind} by id or name")
+        for name in kafka_settings(fault.get("config", {})).keys() - TOPIC_SETTINGS:
+            raise DrillError(f"a drill can set only a topic's settings while it runs, and not {name}")
+        seconds(fault.get("for", "0s"))
+        if kind == "power_loss":
+            seconds(story.writeback)
+
+
+class Director:
+    """Plays the faults on a clock that starts at `start`, in seconds since the epoch."""
+
+    def __init__(self, cluster: Cluster, start: float) -> None:
+        self.cluster = cluster
+        self.start = start
+
+    async def play(self, fault: Fault) -> None:
+        kind, at = fault["kind"], seconds(fault["at"])
+        if kind == "power_loss":
+            flushed = await self._watch_writeback(at)
+        await self.reach(at)
+        actions: dict[str, Callable[[Fault], Awaitable[None]]] = {
+            "rolling_restart": self._rolling_restart,
+            "reassign": self._reassign,
+            "elect": self._elect,
+            "set": self._set,
+        }
+        if kind in actions:
+            await actions[kind](fault)
+            return
+        end = at + seconds(fault["for"])
+        strikes: dict[str, Callable[[Server], Awaitable[None]]] = {
+            "stop": lambda server: self._take_down(server, signal.SIGTERM, end),
+            "crash": lambda server: self._take_down(server, signal.SIGKILL, end),
+            "disk_loss": lambda server: self._lose_disk(server, end),
+            "power_loss": lambda server: self._lose_power(server, flushed[server], end),
+            "pause": lambda server: self._pause(server, end),
+            "isolate": lambda server: self._isolate(server, fault, end),
+        }
+        targets = await self._targets(fault)
+        for server in targets:
+            server.history.append((time.time(), kind))
+        await asyncio.gather(*map(strikes[kind], targets))
+
+    async def reach(self, story_time: float) -> None:
+        await asyncio.sleep(story_time + self.start - time.time())
+
+    async def _targets(self, fault: Fault) -> list[Server]:
+        cluster = self.cluster
+        by_id = {server.node.id: server for server in cluster.servers}
+        if "rack" in fault:
+            racks = listed(fault["rack"])
+            return [each for each in cluster.servers if racks == ["all"] or each.node.rack in racks]
+        if "leader_of" in fault:
+            topic, partition = fault["leader_of"].split("/")
+            leader = (await cluster.client.call("describe", topic=topic))[int(partition)]["leader"]
+            return [by_id[leader]] if leader in by_id else []
+        if fault.get("controller") == "active":
+            return [by_id[await cluster.active_controller()]]
+        if "controller" in fault:
+            by_id = dict(enumerate(cluster.voters, 1)) | {voter.node.id: voter for voter in cluster.voters}
+            named, everyone = fault["controller"], cluster.voters
+        elif "node" in fault:
+            named, everyone = fault["node"], cluster.servers
+        else:
+            named, everyone = fault.get("broker", "all"), cluster.brokers
+        return everyone if named == "all" else [by_id[each] for each in listed(named)]
+
+    async def _take_down(self, server: Server, how: signal.Signals, end: float) -> None:
+        with server.held_down():
+            await server.end(how)
+            await self.reach(end)
+
+    async def _lose_disk(self, server: Server, end: float) -> None:
+        with server.held_down():
+            await server.end(signal.SIGKILL)
+            server.replace_disk()
+            await self.reach(end)
+
+    async def _watch_writeback(self, at: float) -> dict[Server, dict[Path, int]]:
+        """How much of each segment is on disk by `at`: the least it has held over the last `writeback`, or all that
+        it held at a clean exit since."""
+        await self.reach(at - seconds(self.cluster.story.writeback))
+        flushed = {server: server.segment_sizes() for server in self.cluster.servers}
+        while (checked := time.time()) < self.start + at - 0.1:
+            await asyncio.sleep(0.05)
+            for server, before in flushed.items():
+                sizes = server.segment_sizes()
+                if server.last_clean_exit < checked:
+                    sizes = {segment: min(size, before.get(segment, 0)) for segment, size in sizes.items()}
+                flushed[server] = sizes
+        return flushed
+
+    async def _lose_power(self, server: Server, flushed: dict[Path, int], end: float) -> None:
+        # The links go first: a host without power does not close its connections.
+        links = [Link(server.host, host) for host in self.cluster.network.hosts if host != server.host]
+        with server.held_down(), self.cluster.network.cut(links):
+            await server.end(signal.SIGKILL)
+            for segment, size in server.segment_sizes().items():
+                os.truncate(segment, min(size, flushed.get(segment, 0)))
+            await self.reach(end)
+
+    async def _pause(self, server: Server, end: float) -> None:
+        with server.paused():
+            await self.reach(end)
+
+    async def _isolate(self, server: Server, fault: Fault, end: float) -> None:
+        with self.cluster.network.cut(
+            self._links(server, listed(fault.get("from", ["brokers", "controllers", "clients"])))
+        ):
+            await self.reach(end)
+
+    def _links(self, server: Server, sides: list[str]) -> Iterator[Link]:
+        if "clients" in sides:
+            yield Link(server.host, self.cluster.client_host)
+        for peer in self.cluster.servers:
+            if peer is server:
+                continue
+            if "brokers" in sides and peer.node.broker:
+                yield Link(server.host, peer.host, BROKER_PORT if peer.node.voter else None)
+            if "controllers" in sides and peer.node.voter:
+                yield Link(server.host, peer.host, CONTROLLER_PORT if peer.node.broker else None)
+
+    async def _rolling_restart(self, fault: Fault) -> None:
+        for server in await self._targets(fault):
+            server.history.append((time.time(), "stop"))
+            await self._take_down(server, signal.SIGTERM, time.time() - self.start + seconds(fault.get("for", "0s")))
+            await self._until_in_sync(server.node.id)
+
+    async def _until_in_sync(self, broker: int) -> None:
+        async def in_sync() -> bool:
+            topics = [
+                await self.cluster.client.call("describe", topic=name) for name in self.cluster.story.topic_settings
+            ]
+            return all(broker in state["isr"] for states in topics for state in states if broker in state["replicas"])
+
+        await until(in_sync, f"broker {broker} to be back in sync")
+
+    async def _reassign(self, fault: Fault) -> None:
+        moves = []
+        for name, replicas in fault["assignment"].items():
+            topic, partition = name.split("/")
+            moves.append({"topic": topic, "partition": int(partition), "replicas": replicas})
+        await self.cluster.client.call("reassign", moves=moves)
+
+    async def _elect(self, fault: Fault) -> None:
+        topics = self.cluster.story.layout.topics
+        partitions = [{"topic": topic.name, "partition": i} for topic in topics for i in range(len(topic.assignment))]
+        await self.cluster.client.call("elect", type=fault.get("type", "preferred").upper(), partitions=partitions)
+
+    async def _set(self, fault: Fault) -> None:
+        for topic in self.cluster.story.layout.topics:
+            await self.cluster.client.call("set", topic=topic.name, settings=kafka_settings(fault["config"]))

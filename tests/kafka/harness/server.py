@@ -1,0 +1,111 @@
+"""One Kafka or ZooKeeper server: its process, its disk, and the supervisor that restarts it."""
+
+import asyncio
+import re
+import shutil
+import signal
+import time
+import uuid
+from base64 import urlsafe_b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+from .network import Host
+from .simulator import Node
+
+# The first line that a server logs once it can register, vote or serve.
+READY = re.compile(
+    r"^(\S+) .*(?:Incarnation \S+ of broker \d+ in cluster \S+ is now STARTING"
+    r"|Creating /brokers/ids/|Kafka Server started|binding to port)",
+    re.MULTILINE,
+)
+
+
+def kafka_uuid() -> str:
+    return "A" + urlsafe_b64encode(uuid.uuid4().bytes).decode()[1:22]  # It must not start with a dash.
+
+
+class Server:
+    def __init__(self, node: Node, host: Host, directory: Path) -> None:
+        self.node = node
+        self.host = host
+        self.properties = directory / f"{host.name}.properties"
+        self.disk = directory / "disks" / host.name
+        self.history: list[tuple[float, str]] = []
+        self.last_clean_exit = 0.0
+        self._blank_disk = directory / "disks" / f"{host.name}.blank"
+        self._runs: list[tuple[float, Path]] = []
+        self._process: asyncio.subprocess.Process | None = None
+        self._holds = 0
+        self._pauses = 0
+        self._released = asyncio.Event()
+        self._released.set()
+
+    async def supervise(self, command: list[str]) -> None:
+        self.disk.mkdir(exist_ok=True)
+        shutil.copytree(self.disk, self._blank_disk)
+        while True:
+            await self._released.wait()
+            log = self.properties.with_suffix(f".{len(self._runs)}.log")
+            self._runs.append((time.time(), log))
+            self.history.append((time.time(), "launch"))
+            with log.open("w") as output:
+                self._process = await asyncio.create_subprocess_exec(
+                    *self.host.command(command), stdout=output, stderr=output
+                )
+            if await self._process.wait() == 128 + signal.SIGTERM:
+                self.last_clean_exit = time.time()
+            self.history.append((time.time(), "exit"))
+
+    @contextmanager
+    def held_down(self) -> Iterator[None]:
+        """Keeps the supervisor from starting the server, until the last overlapping fault has ended."""
+        self._holds += 1
+        self._released.clear()
+        yield
+        self._holds -= 1
+        if self._holds == 0:
+            self._released.set()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._pauses += 1
+        self.send(signal.SIGSTOP)
+        yield
+        self._pauses -= 1
+        if self._pauses == 0:
+            self.send(signal.SIGCONT)
+
+    def send(self, number: signal.Signals) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                self._process.send_signal(number)
+
+    async def end(self, number: signal.Signals) -> None:
+        self.send(number)
+        if self._process:
+            await self._process.wait()
+
+    def replace_disk(self) -> None:
+        """As an operator would: formatted for the same node, which gives the directory a new id."""
+        shutil.rmtree(self.disk)
+        shutil.copytree(self._blank_disk, self.disk)
+        for meta in self.disk.glob("meta.properties"):
+            meta.write_text(re.sub(r"directory\.id=.*", f"directory.id={kafka_uuid()}", meta.read_text()))
+
+    def segment_sizes(self) -> dict[Path, int]:
+        sizes = {}
+        with suppress(FileNotFoundError):  # The server may delete a replica meanwhile.
+            for segment in self.disk.glob("[!_]*/*.log"):
+                sizes[segment] = segment.stat().st_size
+        return sizes
+
+    def is_ready(self) -> bool:
+        return bool(self._runs and READY.search(self._runs[-1][1].read_text()))
+
+    def startups(self) -> list[float]:
+        """How long each restart took, from the launch until the server could register or vote."""
+        ready = [(launch, READY.search(log.read_text())) for launch, log in self._runs[1:]]
+        return [datetime.fromisoformat(line[1]).timestamp() - launch for launch, line in ready if line]

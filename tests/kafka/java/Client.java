@@ -1,0 +1,136 @@
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.FileWriter;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitionReassignment;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.config.ConfigResource;
+
+/**
+ * The drill's operator and producers, on Kafka's own clients. Arguments: the bootstrap servers, and the ledger's path.
+ * Each line of input is a JSON request, and gets one line of JSON back.
+ */
+public final class Client {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final String servers;
+    private final PrintWriter ledger;
+    private final Admin admin;
+    private final List<Traffic> traffic = new ArrayList<>();
+
+    private Client(String servers, PrintWriter ledger) {
+        this.servers = servers;
+        this.ledger = ledger;
+        // Short timeouts keep the operator from waiting long on a broker that a fault has silenced.
+        this.admin = Admin.create(Map.of("bootstrap.servers", servers, "request.timeout.ms", 5000,
+                "socket.connection.setup.timeout.ms", 1000, "socket.connection.setup.timeout.max.ms", 1000));
+    }
+
+    public static void main(String[] args) throws Exception {
+        Client client = new Client(args[0], new PrintWriter(new FileWriter(args[1]), true));
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = requests.readLine()) != null; ) {
+            Map<String, Object> reply;
+            try {
+                reply = Map.of("result", client.serve(JSON.readTree(line)));
+            } catch (Exception error) {
+                reply = Map.of("error", error.toString());
+            }
+            System.out.println(JSON.writeValueAsString(reply));
+        }
+        System.exit(0);
+    }
+
+    private Object serve(JsonNode request) throws Exception {
+        String topic = request.path("topic").asText();
+        switch (request.get("do").asText()) {
+            case "brokers":
+                return ids(admin.describeCluster().nodes().get());
+            case "controller":
+                return admin.describeCluster().controller().get().id();
+            case "describe":
+                return admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).partitions().stream()
+                        .map(Client::state).toList();
+            case "create":
+                create(topic, request.get("assignment"), settings(request));
+                break;
+            case "connect":
+                Map<String, Object> settings = new HashMap<>(settings(request));
+                settings.put("bootstrap.servers", servers);
+                traffic.add(new Traffic(topic, request.get("rate").asDouble(), request.get("size").asInt(), settings));
+                break;
+            case "produce":
+                traffic.forEach(each -> new Thread(() -> each.run(request.get("start_ms").asLong(), ledger)).start());
+                break;
+            case "reassign":
+                Map<TopicPartition, Optional<NewPartitionReassignment>> moves = new HashMap<>();
+                for (JsonNode move : request.get("moves")) {
+                    moves.put(partition(move), Optional.of(new NewPartitionReassignment(integers(move.get("replicas")))));
+                }
+                admin.alterPartitionReassignments(moves).all().get();
+                break;
+            case "elect":
+                Set<TopicPartition> partitions = new HashSet<>();
+                request.get("partitions").forEach(each -> partitions.add(partition(each)));
+                admin.electLeaders(ElectionType.valueOf(request.get("type").asText()), partitions).partitions().get();
+                break;
+            case "set":
+                List<AlterConfigOp> changes = settings(request).entrySet().stream()
+                        .map(each -> new AlterConfigOp(new ConfigEntry(each.getKey(), each.getValue()), AlterConfigOp.OpType.SET))
+                        .toList();
+                admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes)).all().get();
+                break;
+            default:
+                throw new IllegalArgumentException("unknown request " + request);
+        }
+        return true;
+    }
+
+    private void create(String topic, JsonNode assignment, Map<String, String> settings) throws Exception {
+        Map<Integer, List<Integer>> replicas = new HashMap<>();
+        assignment.forEach(each -> replicas.put(replicas.size(), integers(each)));
+        admin.createTopics(List.of(new NewTopic(topic, replicas).configs(settings))).all().get();
+    }
+
+    private static Map<String, Object> state(TopicPartitionInfo info) {
+        return Map.of("leader", info.leader() == null ? -1 : info.leader().id(), "replicas", ids(info.replicas()),
+                "isr", ids(info.isr()));
+    }
+
+    private static List<Integer> ids(Collection<Node> nodes) {
+        return nodes.stream().map(Node::id).toList();
+    }
+
+    private static TopicPartition partition(JsonNode node) {
+        return new TopicPartition(node.get("topic").asText(), node.get("partition").asInt());
+    }
+
+    private static List<Integer> integers(JsonNode array) {
+        List<Integer> values = new ArrayList<>();
+        array.forEach(each -> values.add(each.asInt()));
+        return values;
+    }
+
+    private static Map<String, String> settings(JsonNode request) {
+        Map<String, String> settings = new HashMap<>();
+        request.get("settings").fieldNames().forEachRemaining(key -> settings.put(key, request.get("settings").get(key).asText()));
+        return settings;
+    }
+}

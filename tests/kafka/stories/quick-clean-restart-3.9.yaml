@@ -1,0 +1,8 @@
+# As quick-clean-restart, on the last release in which fencing ends a session.
+cluster: {version: "3.9", brokers: 3, racks: 3, controllers: {count: 1}}
+topics:
+  - {name: solo, assignment: [[1]], rate: 50/s, record.size: 100B}
+  - {name: orders, assignment: [[1, 2]], rate: 50/s, record.size: 100B}
+faults:
+  - {kind: stop, broker: 1, at: 5s, for: 1s}
+duration: 28s
