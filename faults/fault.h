@@ -22,9 +22,6 @@ typedef enum {
 
 extern const char *const fl_fault_kind_names[FL_FAULT_KIND_COUNT];
 
-/* What a target's members are. A rack or zone stands for every node in it, dedicated controllers included. */
-typedef enum { FL_SCOPE_NODE, FL_SCOPE_RACK, FL_SCOPE_ZONE } fl_scope;
-
 typedef enum {
     FL_PICK_ALL,       /* all members together: an id, a list or `all` */
     FL_PICK_EACH,      /* each member on a schedule of its own */
@@ -34,7 +31,7 @@ typedef enum {
 } fl_pick;
 
 typedef struct {
-    fl_scope scope;
+    fl_scope scope; /* what the members are */
     fl_pick pick;
     int32_t *members; /* indexes of nodes, racks or zones, without repeats; none for an action */
     int32_t member_count;
@@ -42,22 +39,7 @@ typedef struct {
     int32_t partition;
 } fl_target;
 
-/* Whom an isolated node cannot reach. In ZooKeeper mode, FL_FROM_CONTROLLERS means ZooKeeper. */
-enum { FL_FROM_BROKERS = 1, FL_FROM_CONTROLLERS = 2, FL_FROM_CLIENTS = 4 };
-
 enum { FL_RANDOM_DIR = -1 };
-
-typedef struct {
-    int32_t partition;
-    fl_slot_list replicas; /* the target assignment */
-} fl_move;
-
-/* Stores `value` in the int64_t at `offset` of one topic's fl_topic_config. */
-typedef struct {
-    int32_t topic;
-    size_t offset;
-    int64_t value;
-} fl_patch;
 
 typedef struct {
     char *name; /* keys the fault's random numbers: the same in every policy, and different from every other's */

@@ -1,8 +1,10 @@
 /* trial.h: plays a list of faults against a simulated cluster, one trial at a time. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "faults/fault.h"
-#include "sim/record.h"
+#include "sim/sim.h"
 
 /* One thread's working state for one policy. It borrows the cluster and the faults, and is reused across trials. */
 typedef struct fl_trial fl_trial;
@@ -13,6 +15,9 @@ typedef struct {
     fl_record_level record;
     fl_event_sink *sink; /* called only at FL_RECORD_EVENTS */
     void *sink_context;
+    bool outages;              /* adds FL_EVENT_OUTAGE, and so changes each later event's seq */
+    const atomic_bool *cancel; /* once set, the trial ends early and its outcome means nothing; or NULL */
+    fl_observer *observer;     /* called after each step of the model, with `sink_context`; or NULL */
 } fl_trial_request;
 
 fl_trial *fl_trial_new(const fl_cluster *cluster, const fl_fault *faults, int32_t fault_count);

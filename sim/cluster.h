@@ -76,6 +76,30 @@ typedef struct {
     int32_t group_count;
 } fl_cluster;
 
+/* A rack or zone stands for every node in it, dedicated controllers included. */
+typedef enum { FL_SCOPE_NODE, FL_SCOPE_RACK, FL_SCOPE_ZONE, FL_SCOPE_COUNT } fl_scope;
+
+/* Whom an isolated node cannot reach. In ZooKeeper mode, FL_FROM_CONTROLLERS means ZooKeeper. */
+enum { FL_FROM_BROKERS = 1, FL_FROM_CONTROLLERS = 2, FL_FROM_CLIENTS = 4 };
+
+typedef struct {
+    int32_t partition;
+    fl_slot_list replicas; /* the target assignment */
+} fl_move;
+
+/* Stores `value` in the int64_t at `offset` of one topic's fl_topic_config. */
+typedef struct {
+    int32_t topic;
+    size_t offset;
+    int64_t value;
+} fl_patch;
+
+/* The index of the node itself, of its rack or of its zone. */
+static inline int32_t fl_node_within(const fl_cluster *cluster, int32_t node, fl_scope scope) {
+    int32_t rack = cluster->nodes[node].rack;
+    return scope == FL_SCOPE_NODE ? node : scope == FL_SCOPE_RACK ? rack : cluster->racks[rack].zone;
+}
+
 static inline int32_t fl_slot_node(const fl_cluster *cluster, int32_t partition, int slot) {
     return slot == FL_NO_SLOT ? FL_NO_NODE : cluster->slot_nodes[cluster->partitions[partition].first_slot + slot];
 }

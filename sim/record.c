@@ -31,6 +31,7 @@ const char *const fl_event_kind_names[FL_EVENT_KIND_COUNT] = {
     [FL_EVENT_TRUNCATION] = "truncation",
     [FL_EVENT_LOSS] = "loss",
     [FL_EVENT_EXPIRY] = "expiry",
+    [FL_EVENT_OUTAGE] = "outage",
     [FL_EVENT_FAULT] = "fault",
     [FL_EVENT_RECOVERY] = "recovery",
     [FL_EVENT_EXIT] = "exit",
@@ -67,6 +68,7 @@ const char *const fl_reason_names[FL_REASON_COUNT] = {
     [FL_REASON_DISK_LOSS] = "disk_loss",
     [FL_REASON_RETENTION] = "retention",
     [FL_REASON_LEADER_LACKS] = "leader_lacks",
+    [FL_REASON_IN_TRANSIT] = "in_transit",
 };
 
 const char *const fl_incident_kind_names[FL_INCIDENT_KIND_COUNT] = {

@@ -22,6 +22,7 @@ typedef enum {
     FL_EVENT_TRUNCATION,
     FL_EVENT_LOSS,
     FL_EVENT_EXPIRY, /* the producer gave up on records */
+    FL_EVENT_OUTAGE, /* only on request: a spell unwritable just ended; `records` is its length in microseconds */
     /* Events of a node or the cluster. */
     FL_EVENT_FAULT,    /* `fault` began on `node`; an action has no node */
     FL_EVENT_RECOVERY, /* `fault` ended on `node` */
@@ -38,7 +39,7 @@ typedef enum {
     FL_EVENT_KIND_COUNT
 } fl_event_kind;
 
-enum { FL_EVENT_LAST_CHANGE = FL_EVENT_REASSIGNMENT, FL_EVENT_LAST_OF_PARTITION = FL_EVENT_EXPIRY };
+enum { FL_EVENT_LAST_CHANGE = FL_EVENT_REASSIGNMENT, FL_EVENT_LAST_OF_PARTITION = FL_EVENT_OUTAGE };
 
 typedef enum {
     FL_REASON_NONE,
@@ -63,6 +64,7 @@ typedef enum {
     FL_REASON_DISK_LOSS,
     FL_REASON_RETENTION,    /* a follower had fallen behind its leader's log start */
     FL_REASON_LEADER_LACKS, /* at the end of the trial, only replicas that diverged had the records */
+    FL_REASON_IN_TRANSIT,   /* sent with acks=0 to a broker that never appended them */
     FL_REASON_COUNT
 } fl_reason;
 
@@ -100,10 +102,11 @@ typedef enum {
 typedef struct {
     fl_time start, end;
     int64_t cause; /* the seq of the event that began it */
-    int32_t fault; /* the fault behind that event, or FL_NO_FAULT */
+    int32_t fault; /* the fault behind its first loss, or else behind that event; or FL_NO_FAULT */
     fl_incident_kind kind;
-    int32_t partitions;
+    int32_t partitions; /* not counted at FL_RECORD_TOTALS */
     int64_t lost;
+    double unwritable_s; /* summed over partitions */
 } fl_incident;
 
 typedef struct {
@@ -145,10 +148,11 @@ typedef struct {
 typedef struct {
     fl_metrics total;
     const fl_metrics *groups; /* one for each of the cluster's groups */
+    const fl_metrics *topics; /* and for each topic */
     const fl_incident *incidents;
-    size_t incident_count; /* none at FL_RECORD_TOTALS */
+    size_t incident_count;
     const fl_loss *losses;
-    size_t loss_count;
+    size_t loss_count; /* none at FL_RECORD_TOTALS */
     int64_t event_count;
 } fl_outcome;
 

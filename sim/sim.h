@@ -1,0 +1,44 @@
+/* sim.h: one simulated cluster, driven from outside. Faults act on it through process.h, disks.h, network.h and
+ * admin.h, between fl_sim_begin and fl_sim_end. */
+#pragma once
+
+#include "sim/cluster.h"
+#include "sim/record.h"
+
+typedef struct fl_sim fl_sim;
+
+/* What an event follows from. */
+typedef struct {
+    int64_t seq;   /* or FL_NO_CAUSE */
+    int32_t fault; /* the fault at the root of the chain, or FL_NO_FAULT */
+} fl_cause;
+
+typedef void fl_observer(void *context, fl_sim *sim);
+
+typedef struct {
+    fl_record_level level;
+    bool outages;
+    fl_event_sink *sink;
+    fl_observer *observer;
+    void *context;
+} fl_recording;
+
+/* Borrows `cluster`. Page caches are tracked only if `power_may_fail`. */
+fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail);
+void fl_sim_free(fl_sim *sim);
+
+/* Starts a trial at time 0. */
+void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording);
+
+/* When the cluster next does something by itself, or FL_NEVER once it is at rest. */
+fl_time fl_sim_next(const fl_sim *sim);
+void fl_sim_step(fl_sim *sim);
+
+/* Opens and closes a step taken from outside. `now` is no later than fl_sim_next. */
+void fl_sim_begin(fl_sim *sim, fl_time now, fl_cause cause);
+void fl_sim_end(fl_sim *sim);
+
+fl_time fl_sim_now(const fl_sim *sim);
+
+/* Ends the trial at `end`, which is no later than fl_sim_next. */
+const fl_outcome *fl_sim_finish(fl_sim *sim, fl_time end);
