@@ -3,6 +3,7 @@ project(faultline VERSION 0.1.0 LANGUAGES C)
 
 option(FAULTLINE_WERROR "Treat compiler warnings as errors" OFF)
 option(FAULTLINE_LTO "Optimise a release build at link time, where the compiler can" ON)
+option(FAULTLINE_MPI "Spread runs over machines with MPI, if it is installed" ON)
 set(FAULTLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -59,6 +60,24 @@ faultline_layer(faults faultline_sim)
 faultline_layer(analysis faultline_sim PkgConfig::SQLITE PkgConfig::GLIB PkgConfig::JANSSON)
 faultline_layer(experiments faultline_faults faultline_analysis PkgConfig::YAML Threads::Threads)
 faultline_layer(cli faultline_experiments)
+
+# A stored run is replayed or resumed only by a program built from the same model.
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS sim/*.[ch] faults/*.[ch] experiments/scenario/*.[ch])
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model_sources})
+set(model_digest "")
+foreach(source ${model_sources})
+  file(SHA256 ${source} source_digest)
+  string(SHA256 model_digest ${model_digest}${source_digest})
+endforeach()
+set_property(SOURCE experiments/run/fingerprint.c PROPERTY COMPILE_DEFINITIONS FAULTLINE_MODEL_SOURCES="${model_digest}")
+
+if(FAULTLINE_MPI)
+  pkg_search_module(MPI IMPORTED_TARGET mpi-c ompi-c mpich)
+endif()
+if(FAULTLINE_MPI AND MPI_FOUND)
+  target_link_libraries(faultline_experiments PRIVATE PkgConfig::MPI)
+  target_compile_definitions(faultline_experiments PUBLIC FAULTLINE_HAS_MPI)
+endif()
 
 add_executable(faultline cli/main.c)
 target_link_libraries(faultline PRIVATE faultline_cli)

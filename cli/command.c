@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/store/trials.h"
+
 static char **refuse_usage(const fl_command *command, const char *cause, GError **error) {
     g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s\nusage: faultline %s %s [OPTION...]; see faultline %s --help",
                 cause, command->name, command->operands, command->name);
@@ -49,6 +51,23 @@ gboolean fl_option_number(const char *option, const char *text, int64_t min, int
         return FALSE;
     }
     return TRUE;
+}
+
+void fl_warn_if_partial(fl_db *db) {
+    fl_tally tally = fl_read_tally(db);
+    if (tally.trials_done < tally.trials_planned) {
+        fl_warn("this run is partial: %s has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+                " trials; unless it is still going, `faultline run --resume` finishes it",
+                db->path, tally.trials_done, tally.trials_planned);
+    }
+}
+
+fl_db *fl_open_results(const char *path, GError **error) {
+    fl_db *db = fl_db_open(path, error);
+    if (db) {
+        fl_warn_if_partial(db);
+    }
+    return db;
 }
 
 static void print_line(const char *label, const char *colour, const char *message) {

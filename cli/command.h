@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "analysis/error.h"
+#include "analysis/store/db.h"
 
 typedef struct {
     const char *name;
@@ -29,6 +29,10 @@ char **fl_command_parse(const fl_command *command, const GOptionEntry *options, 
 /* Reads the value of `option` as a decimal number. If `text` is NULL, *value keeps its default. */
 gboolean fl_option_number(const char *option, const char *text, int64_t min, int64_t max, int64_t *value,
                           GError **error);
+
+/* Opens a results file for reading, and warns if its run is partial. */
+fl_db *fl_open_results(const char *path, GError **error);
+void fl_warn_if_partial(fl_db *db);
 
 /* Each prints a line on stderr, with control characters other than newline and tab made harmless. */
 void fl_note(const char *format, ...) G_GNUC_PRINTF(1, 2);

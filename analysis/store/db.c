@@ -6,7 +6,8 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-enum { BUSY_TIMEOUT_MS = 10000 };
+enum { BUSY_TIMEOUT_MS = 10000, READER_WAIT_MS = 2000, RETRY_MS = 10 };
+enum { PAGE_BYTES = 16384 }; /* events are appended in bulk, which large pages make cheaper */
 
 static void fail(fl_db *db) {
     if (db->error) {
@@ -21,6 +22,9 @@ static void fail(fl_db *db) {
     case SQLITE_CORRUPT:
         g_set_error(&db->error, FL_ERROR, FL_ERROR_INPUT, "%s is damaged (%s); copy it again, or repeat the run",
                     db->path, cause);
+        break;
+    case SQLITE_FULL:
+        g_set_error(&db->error, FL_ERROR, FL_ERROR_FAILED, "cannot write to %s: the disk is full", db->path);
         break;
     default:
         g_set_error(&db->error, FL_ERROR, FL_ERROR_FAILED, "%s: %s", db->path, cause);
@@ -89,13 +93,15 @@ char *fl_db_text(fl_db *db, const char *format, ...) {
 }
 
 /* Even a reader asks for write access where it can have it, so that it can recover a file whose writer was killed. */
-static fl_db *connect_to(const char *file, const char *path) {
+static fl_db *connect_to(const char *file, const char *parameters, const char *path) {
     fl_db *db = g_new0(fl_db, 1);
     db->path = g_strdup(path);
     db->writer_lock = -1;
-    /* SQLite gives names such as ":memory:" and "file:x" meanings of their own. */
-    g_autofree char *literal = g_strconcat(!*file || g_path_is_absolute(file) ? "" : "./", file, NULL);
-    if (sqlite3_open_v2(literal, &db->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+    g_autofree char *escaped = g_uri_escape_string(file, NULL, FALSE);
+    /* SQLite gives the name ":memory:" a meaning of its own. */
+    g_autofree char *uri = g_strconcat(*file == ':' ? "file:./" : "file:", escaped, parameters, NULL);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(uri, &db->handle, flags, NULL) != SQLITE_OK) {
         fail(db);
     }
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
@@ -121,12 +127,27 @@ static gboolean refuse(GError **error, const char *verb, const char *path, int c
     return FALSE;
 }
 
+/* A file that was left in logging mode cannot be opened as usual where no log can be made. If it has no log, then all
+ * is in the file and nobody is writing to it. */
+static fl_db *connect_to_results(const char *path) {
+    fl_db *db = connect_to(path, "", path);
+    fl_db_exec(db, "PRAGMA schema_version");
+    int status = sqlite3_errcode(db->handle);
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    if ((status == SQLITE_READONLY || status == SQLITE_CANTOPEN) && !g_file_test(log, G_FILE_TEST_EXISTS) &&
+        sqlite3_extended_errcode(db->handle) != SQLITE_READONLY_ROLLBACK) {
+        fl_db_close(db);
+        return connect_to(path, "?immutable=1", path);
+    }
+    return db;
+}
+
 fl_db *fl_db_open(const char *path, GError **error) {
     if (g_access(path, R_OK) != 0) {
         refuse(error, "read", path, errno);
         return NULL;
     }
-    g_autoptr(fl_db) db = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? connect_to(path, path) : NULL;
+    g_autoptr(fl_db) db = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? connect_to_results(path) : NULL;
     int64_t application = db ? fl_db_integer(db, 0, "PRAGMA application_id") : 0;
     int64_t version = db ? fl_db_integer(db, 0, "PRAGMA user_version") : 0;
     if (db && !fl_db_ok(db, error)) {
@@ -173,8 +194,28 @@ fl_db *fl_db_open_for_writing(const char *path, GError **error) {
     return fl_db_ok(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
+void fl_db_begin_logging(fl_db *db) {
+    fl_db_exec(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+}
+
+void fl_db_end_logging(fl_db *db) {
+    sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    /* SQLite's own busy timeout does not cover this. */
+    for (int waited_ms = 0; waited_ms < READER_WAIT_MS; waited_ms += RETRY_MS) {
+        int status = sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+        if (status != SQLITE_BUSY) {
+            if (status != SQLITE_OK) {
+                fail(db);
+            }
+            return;
+        }
+        g_usleep(RETRY_MS * 1000);
+    }
+}
+
 fl_db *fl_db_open_scratch(GError **error) {
-    g_autoptr(fl_db) db = connect_to("", "a temporary file");
+    g_autoptr(fl_db) db = connect_to("", "", "a temporary file");
+    fl_db_exec(db, "PRAGMA page_size = %d", PAGE_BYTES);
     return fl_db_ok(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
@@ -185,12 +226,11 @@ static gboolean refuse_to_replace(const char *path, GError **error) {
 }
 
 static gboolean fill_draft(const char *draft, const char *path, fl_db_filler *fill, void *context, GError **error) {
-    g_autoptr(fl_db) db = connect_to(draft, path);
-    /* Events are appended in bulk, which large pages make cheaper. */
+    g_autoptr(fl_db) db = connect_to(draft, "", path);
     fl_db_exec(db,
-               "PRAGMA page_size = 16384; PRAGMA journal_mode = MEMORY; BEGIN;"
+               "PRAGMA page_size = %d; PRAGMA journal_mode = MEMORY; BEGIN;"
                "PRAGMA application_id = %d; PRAGMA user_version = %d",
-               FL_APPLICATION_ID, FL_FORMAT_VERSION);
+               PAGE_BYTES, FL_APPLICATION_ID, FL_FORMAT_VERSION);
     fill(db, context);
     fl_db_exec(db, "COMMIT");
     return fl_db_ok(db, error);

@@ -20,6 +20,12 @@ typedef struct {
 fl_db *fl_db_open(const char *path, GError **error);
 fl_db *fl_db_open_for_writing(const char *path, GError **error);
 
+/* A write-ahead log lets others read while a run is written, and keeps each commit whole if the writer is killed.
+ * Ending it undoes an open transaction and leaves one file, unless a reader holds on; it is tried even after a failure.
+ */
+void fl_db_begin_logging(fl_db *db);
+void fl_db_end_logging(fl_db *db);
+
 /* An empty database that vanishes when it is closed. */
 fl_db *fl_db_open_scratch(GError **error);
 

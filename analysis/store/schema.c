@@ -7,8 +7,9 @@ G_STATIC_ASSERT(FL_PARTITIONS_MAX < 1 << FL_PARTITION_BITS);
 
 /* ${name} stands for one of the fragments that fl_schema_create works out. */
 static const char study_tables[] =
-    "CREATE TABLE run (version TEXT, scenario_path TEXT, scenario TEXT, seed TEXT, duration_s REAL, start TEXT,\n"
-    "  random_faults INTEGER, method TEXT, caveats TEXT, warnings TEXT, record TEXT, max_size INTEGER,\n"
+    "CREATE TABLE run (version TEXT, model TEXT, command TEXT, scenario_path TEXT, scenario TEXT, seed TEXT,\n"
+    "  duration_s REAL, start TEXT, random_faults INTEGER, method TEXT, caveats TEXT, warnings TEXT,\n"
+    "  record TEXT, outages INTEGER, max_size INTEGER,\n"
     "  trials_planned INTEGER, trials_done INTEGER, complete INTEGER, bytes_counted INTEGER,\n"
     "  trials_with_events INTEGER, trials_with_incidents INTEGER);\n"
     "CREATE TABLE policies (id INTEGER PRIMARY KEY, policy TEXT UNIQUE, kafka_version TEXT, mode TEXT,\n"
@@ -23,7 +24,8 @@ static const char study_tables[] =
     "  rate REAL, record_size REAL, settings TEXT, configs TEXT, PRIMARY KEY (policy, topic));\n"
     "CREATE TABLE config_changes (policy TEXT, fault TEXT, topic TEXT, name TEXT, value);\n"
     "CREATE TABLE states (id INTEGER PRIMARY KEY, leader INTEGER, isr TEXT, elr TEXT, replicas TEXT,\n"
-    "  last_known_leader INTEGER, adding TEXT, removing TEXT, isr_size INTEGER, replication_factor INTEGER);\n"
+    "  last_known_leader INTEGER, adding TEXT, removing TEXT, isr_size INTEGER, replication_factor INTEGER,\n"
+    "  key_1, key_2, key_3, key_4);\n"
     "CREATE TABLE partition_rows (id INTEGER PRIMARY KEY, topic TEXT, partition INTEGER, rate REAL, state INTEGER);\n"
     "CREATE VIEW partitions AS\n"
     "  SELECT p.policy, r.topic, r.partition, s.replicas, s.leader, s.isr, s.elr, s.last_known_leader, r.rate\n"
@@ -47,23 +49,36 @@ static const char trial_tables[] =
     "CREATE TABLE group_differences (policy TEXT, baseline TEXT, topic_group TEXT, metric TEXT, ${estimate},\n"
     "  p_value REAL);\n";
 
-/* Ids run on from trial to trial, recorded or not, so a trial's events are one range of the table. */
+/* A trial's events are one range of ids. `seqs` counts from 0 and so makes `seq` a key, which a join on `cause` needs,
+ * at far less cost than an index. A row of gauges has the id of the last event that it reflects. */
 static const char event_tables[] =
     "CREATE TABLE event_rows (id INTEGER PRIMARY KEY, time_us, what, broker, state, leader_epoch, records,\n"
     "  since_cause);\n"
+    "CREATE TABLE seqs (seq INTEGER PRIMARY KEY);\n"
     "CREATE VIEW events AS\n"
-    "  SELECT p.policy, t.trial, e.id - t.first_event AS seq, e.time_us / 1e6 AS time_s,\n"
+    "  SELECT p.policy, t.trial, q.seq, e.time_us / 1e6 AS time_s,\n"
     "    CASE e.what & ${code_mask}${event_kinds} END AS kind,\n"
     "    e.broker, r.topic, r.partition, s.leader, s.isr, s.elr, e.leader_epoch, e.records,\n"
-    "    e.id - t.first_event - e.since_cause AS cause,\n"
+    "    q.seq - e.since_cause AS cause,\n"
     "    CASE e.what >> ${reason_shift} & ${code_mask}${reasons} END AS reason,\n"
     "    f.fault, s.replicas, s.last_known_leader, s.adding, s.removing,\n"
-    "    ${clock_before}e.time_us${clock_after} AS clock, e.id, e.id - e.since_cause AS cause_id\n"
-    "  FROM policies p JOIN trial_rows t ON t.policy_id = p.id\n"
-    "  CROSS JOIN event_rows e ON e.id BETWEEN t.first_event AND t.first_event + t.events - 1\n"
+    "    ${clock_before}e.time_us${clock_after} AS clock\n"
+    "  FROM policies p JOIN trial_rows t ON t.policy_id = p.id AND t.first_event IS NOT NULL\n"
+    "  CROSS JOIN seqs q ON q.seq < t.events CROSS JOIN event_rows e ON e.id = t.first_event + q.seq\n"
     "  LEFT JOIN partition_rows r ON r.id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})\n"
     "  LEFT JOIN states s ON s.id = e.state\n"
-    "  LEFT JOIN faults f ON f.id = (e.what >> ${fault_shift}) - 1;\n";
+    "  LEFT JOIN faults f ON f.id = (e.what >> ${fault_shift}) - 1;\n"
+    "CREATE TABLE gauge_rows (id INTEGER PRIMARY KEY, time_us, ${gauges});\n"
+    "CREATE VIEW gauges AS\n"
+    "  SELECT p.policy, t.trial, g.id - t.first_event AS seq, g.time_us / 1e6 AS time_s,\n"
+    "    ${gauges},\n"
+    "    ${clock_before}g.time_us${clock_after} AS clock\n"
+    "  FROM policies p JOIN trial_rows t ON t.policy_id = p.id AND t.first_event IS NOT NULL\n"
+    "  CROSS JOIN gauge_rows g ON g.id BETWEEN t.first_event AND t.first_event + t.events - 1;\n";
+
+static const char gauge_columns[] = /* in the order of fl_gauge */
+    "under_replicated, under_min_isr, at_min_isr, offline, not_preferred, isr_shrinks, isr_expands, "
+    "fenced_brokers, active_controller, follower_lag";
 
 /* The join is stated in both directions, so that either an id or a trial is quick to find. */
 static const char incident_tables[] =
@@ -139,6 +154,7 @@ void fl_schema_create(fl_db *db, int policy_count, GDateTime *start) {
     fill_in(sql, "${metric_columns}", metric_columns());
     fill_in(sql, "${metrics}", fl_schema_each_metric(", t.%s"));
     fill_in(sql, "${estimate}", g_strdup("mean REAL, low REAL, high REAL, nonzero INTEGER"));
+    fill_in(sql, "${gauges}", g_strdup(gauge_columns));
     fill_in(sql, "${levels}", name_cases(fl_record_level_names, FL_RECORD_EVENTS + 1));
     fill_in(sql, "${event_kinds}", name_cases(fl_event_kind_names, FL_EVENT_KIND_COUNT));
     fill_in(sql, "${reasons}", name_cases(fl_reason_names, FL_REASON_COUNT));

@@ -19,6 +19,21 @@ enum {
 /* Each policy's share of each trial owns this many incident ids, so an id does not depend on what else is recorded. */
 enum { FL_INCIDENT_IDS = 10000000 };
 
+/* What Kafka's dashboards show. The first three are reported by leaders; shrinks and expansions are running counts. */
+typedef enum {
+    FL_GAUGE_UNDER_REPLICATED,
+    FL_GAUGE_UNDER_MIN_ISR,
+    FL_GAUGE_AT_MIN_ISR,
+    FL_GAUGE_OFFLINE,
+    FL_GAUGE_NOT_PREFERRED,
+    FL_GAUGE_ISR_SHRINKS,
+    FL_GAUGE_ISR_EXPANDS,
+    FL_GAUGE_FENCED_BROKERS,
+    FL_GAUGE_ACTIVE_CONTROLLER, /* a node's id, or -1 */
+    FL_GAUGE_FOLLOWER_LAG,
+    FL_GAUGE_COUNT
+} fl_gauge;
+
 /* Creates every table and view. `start` is the clock time of time 0, or NULL. */
 void fl_schema_create(fl_db *db, int policy_count, GDateTime *start);
 

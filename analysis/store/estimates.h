@@ -1,0 +1,8 @@
+/* estimates.h: the tables of estimates and differences. */
+#pragma once
+
+#include "analysis/statistics/summary.h"
+#include "analysis/store/db.h"
+
+/* Replaces their rows with what `summary`, which has at least one trial, now says. */
+void fl_write_estimates(fl_db *db, const fl_summary *summary);

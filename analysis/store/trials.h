@@ -1,0 +1,28 @@
+/* trials.h: the trials that a results file holds. */
+#pragma once
+
+#include "analysis/statistics/summary.h"
+#include "analysis/store/db.h"
+
+/* How far a run has come. The trials that kept events, or incidents, are always its first: replays are not counted. */
+typedef struct {
+    int64_t trials_planned, trials_done;
+    int64_t trials_with_events, trials_with_incidents; /* the second count includes the first */
+} fl_tally;
+
+fl_tally fl_read_tally(fl_db *db);
+
+/* One policy's share of one trial, as it is stored. */
+typedef struct {
+    int64_t trial;
+    int policy;
+    fl_record_level recorded;
+    int64_t first_event, event_count;
+    fl_metrics total;
+} fl_stored_trial;
+
+/* A NULL `policy` is the baseline. An unknown policy or trial is an error that lists those that exist. */
+gboolean fl_find_trial(fl_db *db, const char *policy, int64_t trial, fl_stored_trial *found, GError **error);
+
+/* Adds every stored trial to `summary`, as the run did. */
+void fl_summarise_trials(fl_db *db, fl_summary *summary);

@@ -1,0 +1,23 @@
+/* parcel.h: batches of events and outcomes, copied into one block of bytes that can go to another thread or machine.
+ * Two parcels, one after the other, are a parcel. */
+#pragma once
+
+#include <glib.h>
+
+#include "sim/record.h"
+
+/* Each part of a trial gives any number of batches of events, and then its outcome. Both are valid during the call. */
+typedef struct {
+    fl_event_sink *events;
+    void (*outcome)(void *context, const fl_outcome *outcome);
+    void *context;
+} fl_consumer;
+
+/* A parcel is sent on once it is this large. */
+enum { FL_PARCEL_BYTES = 256 << 10 };
+
+void fl_parcel_add_events(GString *parcel, const fl_event *events, size_t count);
+void fl_parcel_add_outcome(GString *parcel, const fl_outcome *outcome, int group_count);
+
+/* Gives `consumer` the batch or outcome at *offset, and moves that on. Returns whether it was an outcome. */
+gboolean fl_parcel_read(const GString *parcel, size_t *offset, const fl_consumer *consumer);

@@ -1,0 +1,120 @@
+#include "experiments/run/replay.h"
+
+#include "experiments/run/catalogue.h"
+#include "experiments/run/gauges.h"
+#include "faults/trial.h"
+
+static gboolean same_totals(const fl_outcome *outcome, const fl_stored_trial *trial) {
+    gboolean same = outcome->event_count == trial->event_count;
+    for (int metric = 0; metric < FL_METRIC_COUNT; metric++) {
+        same &= outcome->total.values[metric] == trial->total.values[metric];
+    }
+    return same;
+}
+
+gboolean fl_play_again(fl_db *db, const fl_study *study, const fl_stored_trial *trial, const fl_consumer *consumer,
+                       GError **error) {
+    const fl_trial_request request = {
+        .stream = {.seed = study->seed, .trial = trial->trial},
+        .duration = study->duration,
+        .record = FL_RECORD_EVENTS,
+        .sink = consumer->events,
+        .sink_context = consumer->context,
+    };
+    const fl_policy *policy = &study->policies[trial->policy];
+    fl_trial *simulation = fl_trial_new(&policy->cluster, policy->faults, policy->fault_count);
+    const fl_outcome *outcome = fl_trial_run(simulation, &request);
+    gboolean same = same_totals(outcome, trial);
+    if (same) {
+        consumer->outcome(consumer->context, outcome);
+    } else {
+        g_set_error(error, FL_ERROR, FL_ERROR_FAILED,
+                    "trial %" G_GINT64_FORMAT " does not come out as %s has it; the file was edited, or written on a "
+                    "machine whose arithmetic differs",
+                    trial->trial, db->path);
+    }
+    fl_trial_free(simulation);
+    return same;
+}
+
+typedef struct {
+    fl_writer *writer;
+    fl_gauges *gauges;
+    fl_part part;
+    fl_time until;
+    gboolean lacks_incidents, lacks_totals;
+} filling;
+
+static void fill_events(void *context, const fl_event *events, size_t count) {
+    filling *fill = context;
+    while (count > 0 && events[count - 1].time > fill->until) {
+        count--;
+    }
+    fl_write_events(fill->writer, &fill->part, events, count);
+    fl_gauges_follow(fill->gauges, &fill->part, events, count);
+}
+
+static void fill_outcome(void *context, const fl_outcome *outcome) {
+    filling *fill = context;
+    fl_gauges_end(fill->gauges, &fill->part);
+    fl_writer_keep_events(fill->writer);
+    if (fill->lacks_incidents) {
+        fl_write_incidents(fill->writer, &fill->part, outcome);
+    }
+    if (fill->lacks_totals) {
+        fl_write_totals(fill->writer, &fill->part, outcome, FL_RECORD_EVENTS);
+    }
+    fl_writer_flush(fill->writer);
+}
+
+/* Within a transaction on `target`, which it commits. */
+static gboolean fill_in(fl_db *db, fl_db *target, const fl_study *study, const fl_stored_trial *trial, fl_time until,
+                        GError **error) {
+    g_autoptr(fl_writer) writer = fl_writer_new(target);
+    g_autoptr(fl_gauges) gauges = fl_gauges_new(study, writer);
+    filling fill = {
+        .writer = writer,
+        .gauges = gauges,
+        .part = {trial->trial, trial->policy, &study->policies[trial->policy].cluster, fl_writer_next_event(writer)},
+        .until = until,
+        .lacks_incidents = target != db || trial->recorded < FL_RECORD_INCIDENTS,
+        .lacks_totals = target != db,
+    };
+    if (!fl_play_again(db, study, trial, &(fl_consumer){fill_events, fill_outcome, &fill}, error)) {
+        fl_writer_discard_events(writer);
+        fl_db_exec(target, "ROLLBACK");
+        return FALSE;
+    }
+    fl_db_exec(target,
+               "UPDATE trial_rows SET recorded = %d, first_event = %lld WHERE trial = %lld AND policy_id = %d;"
+               "COMMIT",
+               FL_RECORD_EVENTS, fill.part.first_event, trial->trial, trial->policy);
+    return fl_db_ok(target, error);
+}
+
+gboolean fl_replay(fl_db *db, const fl_study *study, const fl_stored_trial *trial, GError **error) {
+    if (trial->recorded == FL_RECORD_EVENTS) {
+        return TRUE;
+    }
+    fl_db_begin_logging(db);
+    fl_db_exec(db, "BEGIN");
+    gboolean filled = fill_in(db, db, study, trial, FL_NEVER, error);
+    fl_db_end_logging(db);
+    return filled && fl_db_ok(db, error);
+}
+
+fl_db *fl_replay_to_scratch(fl_db *db, fl_stored_trial *trial, fl_time until, GError **error) {
+    g_autoptr(fl_study) study = fl_stored_study(db, error);
+    g_autoptr(fl_db) scratch = study ? fl_db_open_scratch(error) : NULL;
+    if (!scratch) {
+        return NULL;
+    }
+    fl_db_exec(scratch, "BEGIN");
+    fl_write_catalogue(scratch, study);
+    if (!fill_in(db, scratch, study, trial, until, error)) {
+        return NULL;
+    }
+    trial->recorded = FL_RECORD_EVENTS;
+    trial->first_event = 1;
+    return g_steal_pointer(&scratch);
+}
