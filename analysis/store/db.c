@@ -92,6 +92,16 @@ char *fl_db_text(fl_db *db, const char *format, ...) {
     return fl_db_step(db, query) ? g_strdup(fl_column_text(query, 0)) : NULL;
 }
 
+char **fl_db_texts(fl_db *db, const char *query) {
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(db, "%s", query);
+    while (fl_db_step(db, rows)) {
+        const char *text = fl_column_text(rows, 0);
+        g_strv_builder_add(texts, text ? text : "");
+    }
+    return g_strv_builder_end(texts);
+}
+
 /* Even a reader asks for write access where it can have it, so that it can recover a file whose writer was killed. */
 static fl_db *connect_to(const char *file, const char *parameters, const char *path) {
     fl_db *db = g_new0(fl_db, 1);

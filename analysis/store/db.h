@@ -49,6 +49,9 @@ gboolean fl_db_step(fl_db *db, sqlite3_stmt *statement);         /* TRUE for eac
 int64_t fl_db_integer(fl_db *db, int64_t fallback, const char *format, ...);
 char *fl_db_text(fl_db *db, const char *format, ...);
 
+/* The first column of every row, with "" for NULL. */
+char **fl_db_texts(fl_db *db, const char *query);
+
 static inline const char *fl_column_text(sqlite3_stmt *statement, int column) {
     return (const char *)sqlite3_column_text(statement, column);
 }

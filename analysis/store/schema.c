@@ -47,7 +47,14 @@ static const char trial_tables[] =
     "CREATE TABLE group_estimates (policy TEXT, topic_group TEXT, metric TEXT, ${estimate});\n"
     "CREATE TABLE differences (policy TEXT, baseline TEXT, metric TEXT, ${estimate}, p_value REAL);\n"
     "CREATE TABLE group_differences (policy TEXT, baseline TEXT, topic_group TEXT, metric TEXT, ${estimate},\n"
-    "  p_value REAL);\n";
+    "  p_value REAL);\n"
+    "CREATE TABLE breakdown_rows (dimension TEXT, policy_id INTEGER, item INTEGER, name, incidents REAL,\n"
+    "  unwritable_s REAL, lost REAL, unwritable_seen INTEGER, lost_seen INTEGER,\n"
+    "  PRIMARY KEY (dimension, policy_id, item)) WITHOUT ROWID;\n"
+    "CREATE VIEW breakdowns AS\n"
+    "  SELECT p.policy, b.dimension, b.name, b.incidents / trials_done AS incidents,\n"
+    "    b.unwritable_s / trials_done AS unwritable_s, b.lost / trials_done AS lost\n"
+    "  FROM run, breakdown_rows b JOIN policies p ON p.id = b.policy_id;\n";
 
 /* A trial's events are one range of ids. `seqs` counts from 0 and so makes `seq` a key, which a join on `cause` needs,
  * at far less cost than an index. A row of gauges has the id of the last event that it reflects. */

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "sim/cluster.h"
 #include "sim/record.h"
 
 /* Each part of a trial gives any number of batches of events, and then its outcome. Both are valid during the call. */
@@ -17,7 +18,7 @@ typedef struct {
 enum { FL_PARCEL_BYTES = 256 << 10 };
 
 void fl_parcel_add_events(GString *parcel, const fl_event *events, size_t count);
-void fl_parcel_add_outcome(GString *parcel, const fl_outcome *outcome, int group_count);
+void fl_parcel_add_outcome(GString *parcel, const fl_outcome *outcome, const fl_cluster *cluster);
 
 /* Gives `consumer` the batch or outcome at *offset, and moves that on. Returns whether it was an outcome. */
 gboolean fl_parcel_read(const GString *parcel, size_t *offset, const fl_consumer *consumer);

@@ -1,5 +1,6 @@
 #include "experiments/run/recorder.h"
 
+#include "analysis/store/breakdowns.h"
 #include "analysis/store/estimates.h"
 #include "experiments/run/gauges.h"
 
@@ -14,6 +15,7 @@ struct fl_recorder {
     const fl_study *study;
     fl_writer *writer;
     fl_summary *summary;
+    fl_breakdown *breakdown;
     fl_gauges *gauges;
     fl_tally tally, committed;
     fl_record_level record;
@@ -41,6 +43,7 @@ static void commit(fl_recorder *recorder) {
     int64_t began_us = g_get_monotonic_time();
     if (tally->trials_done > 0) {
         fl_write_estimates(recorder->db, recorder->summary);
+        fl_write_breakdown(recorder->db, recorder->breakdown);
     }
     recorder->interval_us = fl_max(fl_min(2 * recorder->interval_us, LONGEST_INTERVAL_US),
                                    (g_get_monotonic_time() - began_us) * ESTIMATES_SHARE);
@@ -78,6 +81,8 @@ static void store_outcome(void *context, const fl_outcome *outcome) {
     }
     fl_write_totals(recorder->writer, &recorder->stored, outcome, recorder->record);
     fl_summary_add(recorder->summary, recorder->stored.policy, &outcome->total, outcome->groups);
+    fl_breakdown_add(recorder->breakdown, recorder->stored.policy, recorder->stored.cluster, recorder->study->duration,
+                     outcome, 1);
     advance(recorder->study, &recorder->stored, outcome);
 }
 
@@ -106,7 +111,7 @@ static void take_outcome(void *context, const fl_outcome *outcome) {
         g_assert(fl_writer_next_event(recorder->writer) == recorder->arriving.first_event + outcome->event_count);
         fl_gauges_end(recorder->gauges, &recorder->arriving);
     }
-    fl_parcel_add_outcome(recorder->outcomes, outcome, recorder->arriving.cluster->group_count);
+    fl_parcel_add_outcome(recorder->outcomes, outcome, recorder->arriving.cluster);
     recorder->incident_bytes += fl_incident_bytes(outcome);
     advance(recorder->study, &recorder->arriving, outcome);
     if (recorder->arriving.policy == 0) {
@@ -141,6 +146,7 @@ fl_recorder *fl_recorder_new(fl_db *db, const fl_study *study) {
     recorder->gauges = fl_gauges_new(study, recorder->writer);
     recorder->summary = fl_summary_new(study->policy_count, study->policies[0].cluster.group_count, study->duration);
     fl_summarise_trials(db, recorder->summary);
+    recorder->breakdown = fl_read_breakdown(db);
     recorder->tally = recorder->committed = fl_read_tally(db);
     recorder->record = fl_next_record(study, &recorder->tally);
     recorder->interval_us = FIRST_INTERVAL_US;
@@ -173,6 +179,7 @@ fl_tally fl_recorder_finish(fl_recorder *recorder) {
     fl_db_end_logging(recorder->db);
     fl_tally tally = recorder->committed;
     fl_summary_free(recorder->summary);
+    fl_breakdown_free(recorder->breakdown);
     g_string_free(recorder->outcomes, TRUE);
     g_free(recorder);
     return tally;

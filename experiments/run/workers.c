@@ -116,7 +116,7 @@ static void play(worker *self, int64_t part) {
     };
     const fl_outcome *outcome = fl_trial_run(simulation_of(self, (int)(part % study->policy_count)), &request);
     if (!self->pool->stopping) {
-        fl_parcel_add_outcome(self->parcel, outcome, study->policies[0].cluster.group_count);
+        fl_parcel_add_outcome(self->parcel, outcome, &study->policies[0].cluster);
         send_if_full(self);
     }
 }

@@ -1,0 +1,14 @@
+/* breakdowns.h: the table of unavailability and loss by cause, topic and size. */
+#pragma once
+
+#include "analysis/statistics/breakdown.h"
+#include "analysis/store/db.h"
+
+/* The sums so far, which are all 0 in a new file; adding to them gives what an unbroken run would. */
+fl_breakdown *fl_read_breakdown(fl_db *db);
+
+/* Replaces the table's rows. */
+void fl_write_breakdown(fl_db *db, const fl_breakdown *breakdown);
+
+/* The name of each cause or topic, by item. */
+char **fl_read_item_names(fl_db *db, fl_dimension dimension);
