@@ -3,8 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/store/trials.h"
-
 static char **refuse_usage(const fl_command *command, const char *cause, GError **error) {
     g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s\nusage: faultline %s %s [OPTION...]; see faultline %s --help",
                 cause, command->name, command->operands, command->name);
@@ -68,6 +66,20 @@ fl_db *fl_open_results(const char *path, GError **error) {
         fl_warn_if_partial(db);
     }
     return db;
+}
+
+gboolean fl_choose_trial(fl_db *db, const char *policy, const char *trial, fl_stored_trial *found, GError **error) {
+    int64_t number = 0;
+    if (!fl_option_number("--trial", trial, 0, INT64_MAX, &number, error) ||
+        !fl_find_trial(db, policy, number, found, error)) {
+        return FALSE;
+    }
+    if ((!policy && fl_db_integer(db, 0, "SELECT count(*) FROM policies") > 1) ||
+        (!trial && fl_read_tally(db).trials_done > 1)) {
+        g_autofree char *name = fl_db_text(db, "SELECT policy FROM policies WHERE id = %d", found->policy);
+        fl_note("Policy '%s', trial %" G_GINT64_FORMAT "; choose with --policy and --trial.", name, number);
+    }
+    return TRUE;
 }
 
 static void print_line(const char *label, const char *colour, const char *message) {

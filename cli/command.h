@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "analysis/store/db.h"
+#include "analysis/store/trials.h"
 
 typedef struct {
     const char *name;
@@ -33,6 +33,10 @@ gboolean fl_option_number(const char *option, const char *text, int64_t min, int
 /* Opens a results file for reading, and warns if its run is partial. */
 fl_db *fl_open_results(const char *path, GError **error);
 void fl_warn_if_partial(fl_db *db);
+
+/* Finds what --policy and --trial name. Either may be NULL for the first; if there were others, it says which it took.
+ */
+gboolean fl_choose_trial(fl_db *db, const char *policy, const char *trial, fl_stored_trial *found, GError **error);
 
 /* Each prints a line on stderr, with control characters other than newline and tab made harmless. */
 void fl_note(const char *format, ...) G_GNUC_PRINTF(1, 2);

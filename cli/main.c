@@ -53,6 +53,7 @@ int main(int argc, char **argv) {
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
     (void)signal(SIGPIPE, SIG_DFL); /* a closed pipe ends the program quietly */
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is an error like a full disk */
     gsl_set_error_handler_off();
     if (argc < 2) {
         print_help(stderr);

@@ -9,7 +9,7 @@
 enum { BUSY_TIMEOUT_MS = 10000, READER_WAIT_MS = 2000, RETRY_MS = 10 };
 enum { PAGE_BYTES = 16384 }; /* events are appended in bulk, which large pages make cheaper */
 
-static void fail(fl_db *db) {
+void fl_db_fail(fl_db *db) {
     if (db->error) {
         return;
     }
@@ -44,7 +44,7 @@ void fl_db_exec(fl_db *db, const char *format, ...) {
     char *sql = sqlite3_vmprintf(format, arguments);
     va_end(arguments);
     if (!db->error && (!sql || sqlite3_exec(db->handle, sql, NULL, NULL, NULL) != SQLITE_OK)) {
-        fail(db);
+        fl_db_fail(db);
     }
     sqlite3_free(sql);
 }
@@ -53,7 +53,7 @@ static sqlite3_stmt *prepare(fl_db *db, const char *format, va_list arguments) {
     sqlite3_stmt *statement = NULL;
     char *sql = sqlite3_vmprintf(format, arguments);
     if (!db->error && sqlite3_prepare_v2(db->handle, sql, -1, &statement, NULL) != SQLITE_OK) {
-        fail(db);
+        fl_db_fail(db);
     }
     sqlite3_free(sql);
     return statement;
@@ -70,7 +70,7 @@ sqlite3_stmt *fl_db_prepare(fl_db *db, const char *format, ...) {
 gboolean fl_db_step(fl_db *db, sqlite3_stmt *statement) {
     int status = db->error ? SQLITE_DONE : sqlite3_step(statement);
     if (status != SQLITE_ROW && status != SQLITE_DONE) {
-        fail(db);
+        fl_db_fail(db);
     }
     return status == SQLITE_ROW;
 }
@@ -112,7 +112,7 @@ static fl_db *connect_to(const char *file, const char *parameters, const char *p
     g_autofree char *uri = g_strconcat(*file == ':' ? "file:./" : "file:", escaped, parameters, NULL);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(uri, &db->handle, flags, NULL) != SQLITE_OK) {
-        fail(db);
+        fl_db_fail(db);
     }
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     return db;
@@ -215,7 +215,7 @@ void fl_db_end_logging(fl_db *db) {
         int status = sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
         if (status != SQLITE_BUSY) {
             if (status != SQLITE_OK) {
-                fail(db);
+                fl_db_fail(db);
             }
             return;
         }

@@ -40,6 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 gboolean fl_db_ok(const fl_db *db, GError **error);
 
+/* Takes up the failure of a call made straight to SQLite. */
+void fl_db_fail(fl_db *db);
+
 /* Formats are sqlite3_mprintf's: %Q quotes text or gives NULL, and %lld takes an int64_t. */
 void fl_db_exec(fl_db *db, const char *format, ...);
 sqlite3_stmt *fl_db_prepare(fl_db *db, const char *format, ...); /* NULL after a failure */

@@ -89,10 +89,12 @@ static const char gauge_columns[] = /* in the order of fl_gauge */
 
 /* The join is stated in both directions, so that either an id or a trial is quick to find. */
 static const char incident_tables[] =
-    "CREATE TABLE incident_rows (id INTEGER PRIMARY KEY, start_us, end_us, kind, partitions, lost, cause, fault_id);\n"
+    "CREATE TABLE incident_rows (id INTEGER PRIMARY KEY, start_us, end_us, kind, partitions, lost, cause, fault_id,\n"
+    "  unwritable_s);\n"
     "CREATE VIEW incidents AS\n"
     "  SELECT i.id, p.policy, t.trial, i.start_us / 1e6 AS start_s, i.end_us / 1e6 AS end_s,\n"
     "    CASE i.kind${incident_kinds} END AS kind, i.partitions, i.lost, i.cause, f.fault, t.weight,\n"
+    "    i.unwritable_s,\n"
     "    ${clock_before}i.start_us${clock_after} AS start_clock, ${clock_before}i.end_us${clock_after} AS end_clock\n"
     "  FROM incident_rows i JOIN trial_rows t\n"
     "    ON t.trial = i.id / ${ids} / ${policies} AND t.policy_id = i.id / ${ids} % ${policies}\n"

@@ -6,7 +6,7 @@ enum { EVENTS, GAUGES, STATES, INCIDENTS, LOSSES, TRIALS, GROUP_TRIALS, TABLE_CO
 enum {
     EVENT_COLUMNS = 7,
     GAUGE_KEYS = 2,
-    INCIDENT_COLUMNS = 8,
+    INCIDENT_COLUMNS = 9,
     LOSS_COLUMNS = 6,
     TRIAL_KEYS = 6,
     GROUP_TRIAL_KEYS = 4
@@ -179,6 +179,7 @@ void fl_write_incidents(fl_writer *writer, const fl_part *part, const fl_outcome
             fl_integer(incident->lost),
             fl_integer_if(incident->cause != FL_NO_CAUSE, incident->cause),
             fl_integer_if(incident->fault != FL_NO_FAULT, incident->fault),
+            fl_real(incident->unwritable_s),
         };
         fl_insert(writer->tables[INCIDENTS], row);
     }
@@ -226,7 +227,7 @@ int64_t fl_writer_bytes(const fl_writer *writer) {
 }
 
 int64_t fl_incident_bytes(const fl_outcome *outcome) {
-    return (int64_t)(outcome->incident_count + outcome->loss_count) * 64;
+    return (int64_t)(outcome->incident_count + outcome->loss_count) * 72;
 }
 
 int64_t fl_totals_bytes(int group_count) {

@@ -175,16 +175,16 @@ static void carry_out(fl_ranks *ranks, const GString *orders) {
     }
 }
 
-gboolean fl_ranks_serve(fl_ranks *ranks) {
-    if (ranks->place.rank == 0) {
-        return FALSE;
-    }
+gboolean fl_ranks_leads(const fl_ranks *ranks) {
+    return ranks->place.rank == 0;
+}
+
+void fl_ranks_serve(fl_ranks *ranks) {
     g_autoptr(GString) orders = fl_mpi->receive(0, FL_FOR_GOOD);
     if (orders->len > 0) {
         carry_out(ranks, orders);
     }
     fl_mpi->send(0, "", 0);
-    return TRUE;
 }
 
 static gboolean all_agree(const fl_ranks *ranks, GError **error) {

@@ -13,8 +13,10 @@ fl_ranks *fl_ranks_join(int jobs, const char *command, GError **error);
 void fl_ranks_leave(fl_ranks *ranks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_ranks, fl_ranks_leave)
 
-/* On rank 0, returns FALSE at once. On any other, plays trials until rank 0 has no more use for it. */
-gboolean fl_ranks_serve(fl_ranks *ranks);
+gboolean fl_ranks_leads(const fl_ranks *ranks);
+
+/* For any rank but 0: plays trials until rank 0 has no more use for it. */
+void fl_ranks_serve(fl_ranks *ranks);
 
 /* The rest is for rank 0, and for one run. Of `share`, the width and the cycle are worked out here. */
 gboolean fl_ranks_start(fl_ranks *ranks, const fl_study *study, fl_share share, GError **error);

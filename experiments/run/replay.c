@@ -20,6 +20,7 @@ gboolean fl_play_again(fl_db *db, const fl_study *study, const fl_stored_trial *
         .record = FL_RECORD_EVENTS,
         .sink = consumer->events,
         .sink_context = consumer->context,
+        .outages = fl_db_integer(db, 0, "SELECT outages FROM run"),
     };
     const fl_policy *policy = &study->policies[trial->policy];
     fl_trial *simulation = fl_trial_new(&policy->cluster, policy->faults, policy->fault_count);

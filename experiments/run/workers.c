@@ -113,6 +113,8 @@ static void play(worker *self, int64_t part) {
         .record = self->pool->record,
         .sink = take_events,
         .sink_context = self,
+        .outages = share->outages,
+        .cancel = &self->pool->stopping,
     };
     const fl_outcome *outcome = fl_trial_run(simulation_of(self, (int)(part % study->policy_count)), &request);
     if (!self->pool->stopping) {
