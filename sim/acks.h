@@ -4,11 +4,11 @@
 #include "sim/partition_state.h"
 
 static inline bool fl_under_min_isr(const fl_partition_state *state, int64_t min_insync_replicas, fl_rules rules) {
-    int in_sync = fl_set_size(state->isr);
+    int in_sync = fl_list_size(state->isr_order);
     if (in_sync >= min_insync_replicas) {
         return false;
     }
-    return !fl_has_rule(rules, FL_RULE_MIN_ISR_HOLDS_HW) || in_sync < fl_set_size(state->assigned);
+    return !fl_has_rule(rules, FL_RULE_MIN_ISR_HOLDS_HW) || in_sync < fl_list_size(state->replicas);
 }
 
 /* NotEnoughReplicas. */

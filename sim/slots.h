@@ -30,6 +30,10 @@ static inline int fl_set_size(fl_slot_set set) {
     return size;
 }
 
+static inline int fl_pair_count(int slots) {
+    return slots * (slots - 1) / 2;
+}
+
 #define FL_EACH_SLOT(slot, set)                    \
     for (unsigned slot##_rest = (set), (slot) = 0; \
          slot##_rest && ((slot) = (unsigned)__builtin_ctz(slot##_rest), true); slot##_rest &= slot##_rest - 1)

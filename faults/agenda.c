@@ -1,0 +1,55 @@
+#include "faults/agenda.h"
+
+#include <stdlib.h>
+
+void fl_agenda_clear(fl_agenda *agenda) {
+    fl_timers_cancel_all(&agenda->timers);
+    agenda->idle.count = agenda->waiting.count = 0;
+    agenda->in_effect = 0;
+    for (size_t timer = 0; timer < agenda->tasks.count; timer++) {
+        *FL_PUSH(agenda->idle) = (int32_t)timer;
+    }
+}
+
+void fl_agenda_free(fl_agenda *agenda) {
+    fl_timers_free(&agenda->timers);
+    free(agenda->tasks.items);
+    free(agenda->idle.items);
+    free(agenda->waiting.items);
+}
+
+void fl_agenda_add(fl_agenda *agenda, fl_time due, const fl_task *task) {
+    if (due >= FL_NEVER) {
+        return;
+    }
+    if (!agenda->idle.count) {
+        *FL_PUSH(agenda->idle) = fl_timers_add(&agenda->timers);
+        (void)FL_PUSH(agenda->tasks);
+    }
+    int32_t timer = agenda->idle.items[--agenda->idle.count];
+    agenda->tasks.items[timer] = *task;
+    fl_timers_set(&agenda->timers, timer, due);
+}
+
+fl_task fl_agenda_pop(fl_agenda *agenda) {
+    int32_t timer = fl_timers_pop(&agenda->timers);
+    *FL_PUSH(agenda->idle) = timer;
+    return agenda->tasks.items[timer];
+}
+
+double fl_task_uniform(const fl_agenda *agenda, const fl_task *task, fl_fault_draw draw, uint64_t about) {
+    return fl_uniform(agenda->stream, agenda->purposes[task->fault] + draw, task->key << 32 ^ about, task->occurrence);
+}
+
+fl_time fl_task_time(const fl_agenda *agenda, const fl_task *task, const fl_distribution *distribution,
+                     fl_fault_draw draw, uint64_t about) {
+    bool fixed = distribution->kind == FL_FIXED;
+    return fl_quantile(distribution, fixed ? 0.5 : fl_task_uniform(agenda, task, draw, about));
+}
+
+uint64_t fl_member_key(const fl_cluster *cluster, fl_scope scope, int32_t member) {
+    if (scope != FL_SCOPE_NODE) {
+        return (uint64_t)member;
+    }
+    return (uint32_t)cluster->nodes[member].id | (uint32_t)(member >= cluster->broker_count) << 31;
+}

@@ -1,0 +1,57 @@
+/* agenda.h: what the faults will do next, and the state that they share in one trial. */
+#pragma once
+
+#include "faults/fault.h"
+#include "sim/sim.h"
+#include "sim/timers.h"
+
+typedef enum {
+    FL_TASK_OCCUR,   /* a fault's schedule comes round */
+    FL_TASK_STRIKE,  /* it reaches one member of its target */
+    FL_TASK_RECOVER, /* it ends there */
+    FL_TASK_ROLL,    /* a rolling restart takes its next step */
+    FL_TASK_ACT,     /* an operator's action waits for a controller */
+} fl_task_kind;
+
+typedef struct {
+    fl_task_kind kind;
+    int32_t fault;
+    int32_t member; /* a node, rack or zone; in a rolling restart, a place in its order */
+    int32_t detail; /* the directory that failed; in a rolling restart, how many brokers are being restarted */
+    uint64_t key;   /* for random draws: the schedule's target */
+    uint64_t occurrence;
+    fl_time duration;
+    fl_cause cause;
+} fl_task;
+
+typedef struct {
+    fl_sim *sim;
+    const fl_cluster *cluster;
+    const fl_fault *faults;
+    uint64_t *purposes; /* one for each fault */
+    bool *rolling;      /* likewise: a rolling restart is under way */
+    fl_stream stream;
+    int32_t in_effect; /* strikes that have yet to end, or to begin */
+
+    fl_timers timers;
+    FL_ARRAY(fl_task) tasks;   /* by timer */
+    FL_ARRAY(int32_t) idle;    /* timers */
+    FL_ARRAY(fl_task) waiting; /* for the cluster, not for a time */
+} fl_agenda;
+
+void fl_agenda_clear(fl_agenda *agenda);
+void fl_agenda_free(fl_agenda *agenda);
+
+/* A task that is due at FL_NEVER or later is dropped. */
+void fl_agenda_add(fl_agenda *agenda, fl_time due, const fl_task *task);
+fl_task fl_agenda_pop(fl_agenda *agenda);
+
+typedef enum { FL_FOR_GAP, FL_FOR_DURATION, FL_FOR_MEMBER, FL_FOR_SPREAD, FL_FOR_STAGGER, FL_FOR_DIR } fl_fault_draw;
+
+/* A uniform number that depends only on the trial, the fault's name, the task's key and occurrence, and these. */
+double fl_task_uniform(const fl_agenda *agenda, const fl_task *task, fl_fault_draw draw, uint64_t about);
+fl_time fl_task_time(const fl_agenda *agenda, const fl_task *task, const fl_distribution *distribution,
+                     fl_fault_draw draw, uint64_t about);
+
+/* Names a node, rack or zone in a draw, alike in every policy. */
+uint64_t fl_member_key(const fl_cluster *cluster, fl_scope scope, int32_t member);

@@ -1,0 +1,77 @@
+#include "sim/admin.h"
+
+#include <string.h>
+
+#include "sim/controller.h"
+#include "sim/elections.h"
+#include "sim/producer.h"
+#include "sim/traffic.h"
+
+int32_t fl_active_controller(const fl_sim *sim) {
+    return sim->controller;
+}
+
+int32_t fl_leader_of(const fl_sim *sim, int32_t partition) {
+    return fl_slot_node(sim->cluster, partition, sim->partitions[partition].state.leader);
+}
+
+void fl_admin_reassign(fl_sim *sim, fl_move move, double throttle) {
+    fl_visit visit;
+    fl_visit_begin(&visit, sim, move.partition);
+    fl_commit_reassignment(&visit, move.replicas);
+    FL_EACH_SLOT(slot, visit.partition->state.adding) {
+        sim->nodes[visit.nodes[slot]].throttle = throttle / FL_SECOND;
+    }
+    fl_visit_end(&visit);
+}
+
+void fl_admin_elect(fl_sim *sim, int32_t partition, bool unclean) {
+    fl_visit visit;
+    fl_visit_begin(&visit, sim, partition);
+    if (!unclean) {
+        fl_elect_preferred(&visit, FL_REASON_PREFERRED);
+    } else if (visit.partition->state.leader == FL_NO_SLOT) {
+        fl_proposal proposal = {.joining = FL_NO_SLOT, .election = FL_ELECT_FORCED};
+        fl_commit(&visit, &proposal, FL_REASON_OPERATOR, FL_NO_SLOT, 0);
+    }
+    fl_visit_end(&visit);
+}
+
+static void set_topic(fl_sim *sim, const fl_patch *patches, int32_t count) {
+    const fl_topic *layout = &sim->cluster->topics[patches->topic];
+    int32_t end = layout->first_partition + layout->partition_count;
+    /* What was acknowledged under the old settings is counted under them. */
+    for (int32_t index = layout->first_partition; index < end; index++) {
+        fl_visit visit;
+        fl_visit_begin(&visit, sim, index);
+        if (visit.partition->flowing) {
+            fl_producer_stop(&visit);
+        }
+    }
+    fl_topic_run *topic = &sim->topics[patches->topic];
+    int64_t min_isr = topic->config.min_insync_replicas;
+    for (int32_t i = 0; i < count; i++) {
+        memcpy((char *)&topic->config + patches[i].offset, &patches[i].value, sizeof patches[i].value);
+    }
+    fl_topic_configure(sim, patches->topic);
+    for (int32_t index = layout->first_partition; index < end; index++) {
+        fl_visit visit;
+        fl_visit_begin(&visit, sim, index);
+        if (topic->config.min_insync_replicas != min_isr) {
+            fl_commit_elr_reset(&visit);
+        }
+        if (visit.partition->state.leader == FL_NO_SLOT) {
+            fl_elections_note_enabled(sim);
+        }
+        fl_visit_end(&visit);
+    }
+}
+
+void fl_admin_set(fl_sim *sim, const fl_patch *patches, int32_t count) {
+    for (int32_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && patches[next].topic == patches[first].topic) {
+            next++;
+        }
+        set_topic(sim, &patches[first], next - first);
+    }
+}

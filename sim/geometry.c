@@ -1,0 +1,107 @@
+#include "sim/geometry.h"
+
+#include <stdlib.h>
+
+static void list_replicas(fl_sim *sim) {
+    const fl_cluster *cluster = sim->cluster;
+    int32_t *next = fl_allocate((size_t)cluster->broker_count, sizeof *next);
+    for (int32_t index = 0; index < cluster->partition_count; index++) {
+        for (int slot = 0; slot < cluster->partitions[index].slot_count; slot++) {
+            sim->nodes[fl_slot_node(cluster, index, slot)].replica_count++;
+        }
+    }
+    for (int32_t node = 0, first = 0; node < cluster->broker_count; node++) {
+        sim->nodes[node].replicas = &sim->held[first];
+        next[node] = first;
+        first += sim->nodes[node].replica_count;
+    }
+    for (int32_t index = 0; index < cluster->partition_count; index++) {
+        const fl_partition_layout *layout = &cluster->partitions[index];
+        for (int slot = 0; slot < layout->slot_count; slot++) {
+            int32_t node = fl_slot_node(cluster, index, slot);
+            fl_held_replica *held = &sim->held[next[node]++];
+            *held = (fl_held_replica){index, slot};
+            /* Kafka puts a new replica in the directory that has the fewest. */
+            sim->dirs[layout->first_slot + slot] = (uint8_t)((held - sim->nodes[node].replicas) % sim->config.log_dirs);
+        }
+    }
+    free(next);
+}
+
+static fl_time round_trip(const fl_sim *sim, int32_t a, int32_t b) {
+    if (fl_node_within(sim->cluster, a, FL_SCOPE_ZONE) != fl_node_within(sim->cluster, b, FL_SCOPE_ZONE)) {
+        return sim->config.zone_latency;
+    }
+    return sim->cluster->nodes[a].rack != sim->cluster->nodes[b].rack ? sim->config.rack_latency : sim->config.latency;
+}
+
+static bool is_follower(const fl_cluster *cluster, fl_held_replica held) {
+    return held.slot > 0 && held.slot < cluster->partitions[held.partition].replica_count;
+}
+
+/* `fetched` is all zero, and is left so. */
+static void time_fetches(fl_sim *sim, int32_t node, int32_t *fetched) {
+    const fl_cluster *cluster = sim->cluster;
+    const fl_broker *broker = &sim->nodes[node];
+    for (int32_t i = 0; i < broker->replica_count; i++) {
+        fetched[fl_slot_node(cluster, broker->replicas[i].partition, 0)] += is_follower(cluster, broker->replicas[i]);
+    }
+    for (int32_t i = 0; i < broker->replica_count; i++) {
+        fl_held_replica held = broker->replicas[i];
+        int32_t leader = fl_slot_node(cluster, held.partition, 0);
+        int64_t on_thread = fl_max(fetched[leader] - 1, 0) / sim->config.num_replica_fetchers + 1;
+        sim->fetch_cycles[cluster->partitions[held.partition].first_slot + held.slot] =
+            (float)(round_trip(sim, node, leader) + on_thread * sim->config.fetch_per_partition);
+    }
+    for (int32_t i = 0; i < broker->replica_count; i++) {
+        fetched[fl_slot_node(cluster, broker->replicas[i].partition, 0)] = 0;
+    }
+}
+
+static void add_traffic(fl_sim *sim, int32_t index) {
+    const fl_cluster *cluster = sim->cluster;
+    const fl_partition_layout *layout = &cluster->partitions[index];
+    double traffic = layout->rate / FL_SECOND * cluster->topics[layout->topic].record_size;
+    int32_t leader = fl_slot_node(cluster, index, 0);
+    sim->topics[layout->topic].total_rate += layout->rate / FL_SECOND;
+    for (int slot = 0; slot < layout->replica_count; slot++) {
+        int32_t node = fl_slot_node(cluster, index, slot);
+        sim->nodes[node].traffic += traffic;
+        for (fl_scope scope = FL_SCOPE_RACK; scope <= FL_SCOPE_ZONE; scope++) {
+            int32_t within = fl_node_within(cluster, node, scope);
+            sim->uplinks[scope][within].traffic += within != fl_node_within(cluster, leader, scope) ? traffic : 0;
+        }
+    }
+}
+
+/* A record is committed once the slowest follower has it and has said so in its next fetch. */
+static float time_commit(fl_sim *sim, int32_t index) {
+    const fl_partition_layout *layout = &sim->cluster->partitions[index];
+    float *cycles = &sim->fetch_cycles[layout->first_slot];
+    float slowest = 0;
+    for (int slot = 1; slot < layout->replica_count; slot++) {
+        slowest = cycles[slot] > slowest ? cycles[slot] : slowest;
+    }
+    cycles[0] = slowest;
+    return layout->replica_count > 1 ? slowest + (float)sim->config.latency : 0;
+}
+
+void fl_geometry_build(fl_sim *sim) {
+    const fl_cluster *cluster = sim->cluster;
+    list_replicas(sim);
+    int32_t *fetched = fl_allocate((size_t)cluster->broker_count, sizeof *fetched);
+    for (int32_t node = 0; node < cluster->broker_count; node++) {
+        time_fetches(sim, node, fetched);
+    }
+    free(fetched);
+    for (int32_t index = 0; index < cluster->partition_count; index++) {
+        add_traffic(sim, index);
+        sim->partitions[index].commit_lag = time_commit(sim, index);
+    }
+    for (int32_t node = 0; node < cluster->node_count; node++) {
+        sim->nodes[node].healthy_traffic = sim->nodes[node].traffic;
+        if (cluster->nodes[node].voter) {
+            sim->voters[sim->voter_count++] = node;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+#include "sim/network.h"
+
+#include "sim/membership.h"
+#include "sim/process.h"
+#include "sim/quorum.h"
+#include "sim/visit.h"
+
+void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, int change) {
+    fl_cuts *cuts = &sim->cuts[scope][member];
+    cuts->from = 0;
+    for (int role = 0; role < 3; role++) {
+        cuts->faults[role] += from >> role & 1 ? change : 0;
+        cuts->from |= (unsigned)(cuts->faults[role] > 0) << role;
+    }
+    sim->cut_count += change;
+    /* Both ends of a link must know of it before any partition is visited. */
+    for (int32_t node = 0; node < sim->cluster->node_count; node++) {
+        if (fl_node_within(sim->cluster, node, scope) == member) {
+            fl_update_traits(sim, node);
+        }
+    }
+    fl_quorum_review(sim);
+    fl_review_all_brokers(sim);
+    for (int32_t node = 0; node < sim->cluster->node_count; node++) {
+        if (fl_node_within(sim->cluster, node, scope) == member) {
+            fl_refresh_broker(sim, node);
+        }
+    }
+}
+
+unsigned fl_cut_from(const fl_sim *sim, int32_t node) {
+    unsigned from = 0;
+    for (fl_scope scope = 0; sim->cut_count && scope < FL_SCOPE_COUNT; scope++) {
+        from |= sim->cuts[scope][fl_node_within(sim->cluster, node, scope)].from;
+    }
+    return from;
+}
+
+static bool linked(const fl_sim *sim, int32_t a, unsigned a_role, int32_t b, unsigned b_role) {
+    for (fl_scope scope = 0; sim->cut_count && scope < FL_SCOPE_COUNT; scope++) {
+        int32_t around_a = fl_node_within(sim->cluster, a, scope);
+        int32_t around_b = fl_node_within(sim->cluster, b, scope);
+        const fl_cuts *cuts = sim->cuts[scope];
+        if (around_a != around_b && (cuts[around_a].from & b_role || cuts[around_b].from & a_role)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fl_brokers_linked(const fl_sim *sim, int32_t a, int32_t b) {
+    return linked(sim, a, FL_FROM_BROKERS, b, FL_FROM_BROKERS);
+}
+
+bool fl_voters_linked(const fl_sim *sim, int32_t a, int32_t b) {
+    return linked(sim, a, FL_FROM_CONTROLLERS, b, FL_FROM_CONTROLLERS);
+}
+
+bool fl_reaches_voter(const fl_sim *sim, int32_t broker, int32_t voter) {
+    return linked(sim, broker, FL_FROM_BROKERS, voter, FL_FROM_CONTROLLERS);
+}

@@ -1,0 +1,93 @@
+#include "sim/page_cache.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "sim/catch_up.h"
+
+static fl_page_cache *cache_of(const fl_visit *visit, int slot) {
+    return &visit->sim->page_caches[visit->partition->first_slot + slot];
+}
+
+static void note_growth(fl_page_cache *cache, fl_stretch grown, fl_time since) {
+    fl_stretch *last = &cache->stretches[0];
+    int64_t before = cache->count ? last->end : cache->written;
+    if (grown.end <= before) {
+        return;
+    }
+    bool steady = cache->count && fabsf(grown.speed - last->speed) <= 0.1F * last->speed &&
+                  fabs((double)(grown.end - before) - grown.speed * (double)(grown.until - last->until)) <=
+                      0.1 * (double)(grown.end - before) + 2;
+    if (steady) {
+        grown.span = last->span + (float)(grown.until - last->until);
+    } else {
+        grown.span = (float)(grown.until - since);
+        if (cache->count == FL_STRETCHES) {
+            cache->written = cache->stretches[--cache->count].end;
+        }
+        memmove(last + 1, last, sizeof cache->stretches - sizeof *last);
+        cache->count++;
+    }
+    *last = grown;
+}
+
+__attribute__((noinline)) void fl_page_cache_track(const fl_visit *visit) {
+    const fl_partition *partition = visit->partition;
+    fl_partition_notes *notes = fl_notes(visit);
+    double pace = partition->flowing ? partition->rate * visit->topic->slope[true] * visit->sim->intensity : 0;
+    FL_EACH_SLOT(slot, partition->leading | fl_following(partition)) {
+        int from = fl_set_has(partition->trailing, (int)slot) ? visit->replicas[slot].source : (int)slot;
+        double speed = fl_set_has(partition->chasing, (int)slot) ? fl_chase_of(visit, (int)slot)->speed
+                       : from == partition->writer               ? pace
+                                                                 : 0;
+        fl_stretch grown = {.until = visit->sim->now, .end = visit->replicas[from].end, .speed = (float)speed};
+        note_growth(cache_of(visit, (int)slot), grown, notes->visited_at);
+    }
+    notes->visited_at = visit->sim->now;
+}
+
+void fl_page_cache_clip(const fl_visit *visit, int slot) {
+    fl_page_cache *cache = cache_of(visit, slot);
+    int64_t end = visit->replicas[slot].end;
+    cache->written = fl_min(cache->written, end);
+    for (fl_stretch *stretch = cache->stretches; stretch < cache->stretches + cache->count; stretch++) {
+        if (stretch->end > end) {
+            float undone = fminf((float)(stretch->end - end) / stretch->speed, stretch->span);
+            stretch->until -= (fl_time)undone;
+            stretch->span -= undone;
+            stretch->end = end;
+        }
+    }
+}
+
+/* `rounding`, from 0 to 1, keeps a slow partition's few records from always rounding the same way. */
+static int64_t end_at(const fl_page_cache *cache, fl_time time, double rounding) {
+    for (int32_t i = 0; i < cache->count; i++) {
+        const fl_stretch *stretch = &cache->stretches[i];
+        double ago = (double)fl_max(stretch->until - time, 0);
+        if (ago <= stretch->span) {
+            int64_t before = i + 1 < cache->count ? stretch[1].end : cache->written;
+            return fl_max(stretch->end - (int64_t)(stretch->speed * ago + rounding), before);
+        }
+    }
+    return cache->written;
+}
+
+int64_t fl_durable_end(const fl_visit *visit, int slot, fl_time flushed_at) {
+    const fl_sim *sim = visit->sim;
+    const fl_topic_config *config = &visit->topic->config;
+    uint64_t words[4];
+    uint64_t replica = (uint64_t)visit->index << 32 | (uint32_t)sim->cluster->nodes[visit->nodes[slot]].id;
+    fl_random_words(sim->stream, FL_DRAW_WRITEBACK, replica, (uint64_t)sim->now, words);
+    fl_time at_risk = fl_quantile(&sim->config.writeback, fl_unit(words[0]));
+
+    fl_time check = fl_max(fl_from_ms(sim->config.log_flush_scheduler_interval_ms), 1);
+    fl_time flush_age = fl_from_ms(config->flush_ms);
+    if (check < FL_NEVER && flush_age < FL_NEVER) {
+        fl_time period = fl_tick_after(0, check, fl_max(flush_age, 1) - 1);
+        at_risk = fl_min(at_risk, (fl_time)(fl_unit(words[1]) * (double)period));
+    }
+    int64_t end = visit->replicas[slot].end;
+    int64_t written = end_at(cache_of(visit, slot), fl_max(sim->now - at_risk, flushed_at), fl_unit(words[2]));
+    return fl_min(fl_max(written, end - end % config->flush_messages), end);
+}

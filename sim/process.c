@@ -1,0 +1,168 @@
+#include "sim/process.h"
+
+#include "sim/events.h"
+#include "sim/log.h"
+#include "sim/membership.h"
+#include "sim/network.h"
+#include "sim/quorum.h"
+
+static const fl_time shutdown_deadline = 5 * FL_MINUTE;
+
+void fl_update_traits(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    unsigned cut_from = fl_cut_from(sim, node);
+    bool serving = broker->phase >= FL_SERVING && !broker->pauses;
+    bool usable = !broker->fenced && !broker->shutting_down && !broker->session_lost;
+    bool fetching = serving ? broker->phase != FL_STOPPING || usable : broker->follows_early && !broker->pauses;
+    bool unusual = cut_from || broker->stale || broker->slow_faults || broker->offline_dirs || broker->reported_dirs;
+    sim->traits[node] = (fl_traits)serving << FL_LANE_SERVING | (fl_traits)fetching << FL_LANE_FETCHING |
+                        (fl_traits)usable << FL_LANE_USABLE | (fl_traits)unusual << FL_LANE_UNUSUAL;
+    bool silent = broker->unpowered || (broker->pauses && broker->phase > FL_STARTING) || cut_from & FL_FROM_CLIENTS;
+    broker->silent_since = silent ? fl_min(broker->silent_since, sim->now) : FL_NEVER;
+}
+
+void fl_node_changed(fl_sim *sim, int32_t node) {
+    fl_traits before = sim->traits[node];
+    fl_update_traits(sim, node);
+    if (sim->cluster->nodes[node].voter) {
+        fl_quorum_review(sim);
+    }
+    if (fl_is_broker(sim, node)) {
+        sim->membership->review(sim, node);
+        /* A broker that serves nothing matters only to producers that still wait for it. */
+        fl_traits either = before | sim->traits[node];
+        if ((either >> FL_LANE_SERVING | either >> FL_LANE_FETCHING) & 1 || sim->nodes[node].waking) {
+            fl_refresh_broker(sim, node);
+        }
+    }
+}
+
+static void start_if_free(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    if (broker->phase == FL_DOWN && !broker->holds) {
+        broker->phase = FL_STARTING;
+        broker->unpowered = false;
+        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + sim->config.startup);
+        fl_node_changed(sim, node);
+    }
+}
+
+void fl_process_hold(fl_sim *sim, int32_t node) {
+    sim->nodes[node].holds++;
+}
+
+void fl_process_release(fl_sim *sim, int32_t node) {
+    sim->nodes[node].holds--;
+    start_if_free(sim, node);
+}
+
+void fl_process_exit(fl_sim *sim, int32_t node, bool graceful) {
+    fl_broker *broker = &sim->nodes[node];
+    if (broker->phase > FL_STARTING) {
+        fl_emit(sim, FL_EVENT_EXIT, graceful ? FL_REASON_CLEAN : FL_REASON_UNCLEAN, node);
+        fl_quorum_note_exit(sim, node, graceful);
+        if (fl_is_broker(sim, node)) {
+            sim->membership->exiting(sim, node, graceful);
+        }
+    }
+    /* The clean shutdown file is deleted as the logs open, and holds the epoch of a registration. */
+    if (broker->logs != FL_LOGS_CLOSED) {
+        broker->clean_exit = graceful && !broker->offline_dirs && (broker->clean_exit || broker->phase >= FL_READY);
+    }
+    if (broker->logs == FL_LOGS_OPEN && graceful) {
+        broker->flushed_at = sim->now;
+    }
+    broker->phase = FL_DOWN;
+    broker->logs = FL_LOGS_CLOSED;
+    broker->follows_early = broker->stale = broker->has_proposals = false;
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), FL_NEVER);
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_DIR_REPORT), FL_NEVER);
+    fl_node_changed(sim, node);
+    start_if_free(sim, node);
+}
+
+void fl_process_stop(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    if (broker->phase == FL_STOPPING) {
+        return;
+    }
+    if (broker->phase != FL_SERVING || !fl_is_broker(sim, node) || !sim->config.controlled_shutdown_enable) {
+        fl_process_exit(sim, node, true);
+        return;
+    }
+    broker->phase = FL_STOPPING;
+    broker->shutdown_tries = 0;
+    broker->retry_at = sim->now;
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + shutdown_deadline);
+    fl_hurry_heartbeat(sim, node);
+}
+
+void fl_process_pause(fl_sim *sim, int32_t node, int change) {
+    sim->nodes[node].pauses += change;
+    fl_node_changed(sim, node);
+}
+
+void fl_process_load(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    const fl_cluster_config *config = &sim->config;
+    double threads = (double)config->num_recovery_threads_per_data_dir * (double)config->log_dirs;
+    double time = broker->replica_count * (double)config->load_per_partition / threads;
+    if (!broker->clean_exit) {
+        double bytes = 0;
+        for (int32_t i = 0; i < broker->replica_count; i++) {
+            bytes += fl_recovery_bytes(sim, broker->replicas[i]);
+        }
+        time += bytes / config->recovery * FL_SECOND;
+    }
+    broker->offline_dirs = broker->reported_dirs = 0;
+    for (int dir = 0; dir < config->log_dirs; dir++) {
+        broker->offline_dirs |= (uint64_t)(broker->dir_faults[dir] > 0) << dir;
+    }
+    broker->logs = FL_LOGS_OPENING;
+    fl_update_traits(sim, node);
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + fl_from_us(time));
+}
+
+void fl_process_advance(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    if (broker->phase == FL_STOPPING) {
+        fl_process_exit(sim, node, true);
+    } else if (broker->logs == FL_LOGS_OPENING) {
+        broker->logs = FL_LOGS_OPEN;
+        broker->flushed_at = sim->now;
+        sim->membership->loaded(sim, node);
+    } else {
+        fl_emit(sim, FL_EVENT_START, FL_REASON_NONE, node);
+        broker->up_at = sim->now;
+        broker->phase = FL_SERVING;
+        if (fl_is_broker(sim, node)) {
+            sim->membership->started(sim, node);
+        }
+        fl_node_changed(sim, node);
+    }
+}
+
+bool fl_leads_any(const fl_sim *sim, int32_t node, int replicas) {
+    const fl_broker *broker = &sim->nodes[node];
+    for (int32_t i = 0; i < broker->replica_count; i++) {
+        const fl_partition_state *state = &sim->partitions[broker->replicas[i].partition].state;
+        if (state->leader == broker->replicas[i].slot && fl_list_size(state->replicas) >= replicas) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool fl_is_back_in_sync(const fl_sim *sim, int32_t node) {
+    const fl_broker *broker = &sim->nodes[node];
+    if (broker->phase != FL_SERVING) {
+        return false;
+    }
+    for (int32_t i = 0; i < broker->replica_count; i++) {
+        const fl_partition_state *state = &sim->partitions[broker->replicas[i].partition].state;
+        if (fl_set_has(state->assigned & ~state->isr, broker->replicas[i].slot)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,181 @@
+/* reset.c: the state in which a trial starts. Logs are empty, unless the cluster was imported with their sizes, and
+ * every periodic timer is at a random phase. */
+#include <math.h>
+#include <string.h>
+
+#include "sim/acks.h"
+#include "sim/elections.h"
+#include "sim/events.h"
+#include "sim/page_cache.h"
+#include "sim/process.h"
+#include "sim/quorum.h"
+#include "sim/traffic.h"
+
+/* Far enough back for any periodic timer to have a phase. */
+static fl_time sometime_before(uint64_t word) {
+    return -1 - (fl_time)(fl_unit(word) * (double)FL_YEAR);
+}
+
+static void reset_node(fl_sim *sim, int32_t index) {
+    fl_broker *node = &sim->nodes[index];
+    bool down = sim->cluster->nodes[index].down;
+    uint64_t words[4];
+    fl_random_words(sim->stream, FL_DRAW_NODE_PHASES, (uint64_t)sim->cluster->nodes[index].id, 0, words);
+    *node = (fl_broker){.phase = down ? FL_DOWN : FL_SERVING,
+                        .logs = down ? FL_LOGS_CLOSED : FL_LOGS_OPEN,
+                        .up_at = sometime_before(words[0]),
+                        .silent_since = FL_NEVER,
+                        .replicas = node->replicas,
+                        .replica_count = node->replica_count,
+                        .fenced = down,
+                        .has_session = !down,
+                        .heartbeating = !down,
+                        .heartbeat_origin = sometime_before(words[1]),
+                        .last_heartbeat = -FL_YEAR,
+                        .lost_by = sim->cause,
+                        .chases = {.items = node->chases.items, .capacity = node->chases.capacity},
+                        .traffic = node->healthy_traffic,
+                        .healthy_traffic = node->healthy_traffic,
+                        .throttle = INFINITY};
+    fl_update_traits(sim, index);
+}
+
+static void reset_partition(fl_sim *sim, int32_t index, double phase) {
+    const fl_partition_layout *layout = &sim->cluster->partitions[index];
+    fl_partition *partition = &sim->partitions[index];
+    fl_partition_state state = fl_initial_state(sim->cluster, index);
+    *partition = (fl_partition){.state = state,
+                                .rate = layout->rate / FL_SECOND,
+                                .phase = phase,
+                                .topic = layout->topic,
+                                .first_slot = layout->first_slot,
+                                .commit_lag = partition->commit_lag,
+                                .leading = 1,
+                                .trailing = state.assigned & ~1,
+                                .wake_slot = FL_NO_SLOT,
+                                .slot_count = layout->slot_count,
+                                .watermark = FL_WATERMARK_STEADY,
+                                .flowing = true};
+    sim->notes[index] = (fl_partition_notes){.first_pair = sim->notes[index].first_pair};
+}
+
+static void reset_topic(fl_sim *sim, int32_t index) {
+    const fl_topic *layout = &sim->cluster->topics[index];
+    uint64_t words[4];
+    fl_random_words(sim->stream, FL_DRAW_TOPIC_PHASES, (uint64_t)index, 0, words);
+    sim->topics[index] = (fl_topic_run){.slope = {1, 1},
+                                        .config = layout->config,
+                                        .total_rate = sim->topics[index].total_rate,
+                                        .admitted = 1,
+                                        .refresh_origin = sometime_before(words[0])};
+    fl_topic_configure(sim, index);
+}
+
+/* Takes a partition from the healthy state to the one that was imported. */
+static void import_partition(fl_sim *sim, int32_t index) {
+    fl_visit visit;
+    fl_visit_begin(&visit, sim, index);
+    fl_partition *partition = visit.partition;
+    const fl_partition_state *state = &partition->state;
+    const fl_topic *topic = &sim->cluster->topics[partition->topic];
+    int64_t end = topic->sizes ? (int64_t)(topic->sizes[index - topic->first_partition] / topic->record_size) : 0;
+    FL_EACH_SLOT(slot, state->isr | state->elr | fl_slot_bit(state->last_known_leader)) {
+        visit.replicas[slot] = (fl_replica){.end = end, .high_watermark = end, .acked = end};
+        if (sim->page_caches) {
+            sim->page_caches[partition->first_slot + (int)slot].written = end;
+        }
+    }
+    partition->leading = partition->trailing = 0;
+    partition->flowing = false;
+    partition->target = state->leader;
+    fl_traffic_block(&visit);
+    sim->with_elr |= state->elr != 0;
+    sim->off_preferred += state->leader != 0;
+    if (state->leader == FL_NO_SLOT) {
+        fl_elections_note_leaderless(&visit);
+        fl_elections_note_enabled(sim);
+    }
+    fl_visit_end(&visit);
+}
+
+/* The `draw`th of the nodes in `among` that are up, counting round. */
+static int32_t pick_running(const fl_sim *sim, const int32_t *among, int32_t count, uint64_t draw) {
+    int32_t first = (int32_t)(fl_unit(draw) * count);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t node = among ? among[(first + i) % count] : (first + i) % count;
+        if (fl_is_running(&sim->nodes[node])) {
+            return node;
+        }
+    }
+    return FL_NO_NODE;
+}
+
+static void reset_controller(fl_sim *sim) {
+    uint64_t words[4];
+    fl_random_words(sim->stream, FL_DRAW_PHASES, 0, 0, words);
+    sim->salt = words[0];
+    sim->activated_at = sim->fence_origin = sim->rebalance_origin = sometime_before(words[1]);
+    sim->busy_until = 0;
+    sim->quorum_leader = sim->incumbent = pick_running(sim, sim->voters, sim->voter_count, words[2]);
+    bool zookeeper = sim->cluster->mode == FL_ZOOKEEPER;
+    sim->elected = zookeeper ? pick_running(sim, NULL, sim->cluster->broker_count, words[3]) : FL_NO_NODE;
+    sim->controller = zookeeper ? sim->elected : sim->quorum_leader;
+    sim->leaderless = sim->off_preferred = 0;
+    sim->new_controller = sim->with_elr = sim->unclean_pending = false;
+    sim->imbalanced.count = 0;
+}
+
+static void clear_storage(fl_sim *sim) {
+    const fl_cluster *cluster = sim->cluster;
+    size_t slots = (size_t)cluster->slot_count;
+    memset(sim->replicas, 0, slots * sizeof *sim->replicas);
+    memset(sim->logs, 0, slots * sizeof *sim->logs);
+    for (size_t slot = 0; sim->page_caches && slot < slots; slot++) {
+        sim->page_caches[slot].written = sim->page_caches[slot].count = 0;
+    }
+    const int32_t members[] = {cluster->node_count, cluster->rack_count, cluster->zone_count};
+    for (fl_scope scope = 0; sim->cut_count && scope < FL_SCOPE_COUNT; scope++) {
+        memset(sim->cuts[scope], 0, (size_t)members[scope] * sizeof(fl_cuts));
+    }
+    sim->cut_count = sim->senders = sim->troubled = 0;
+    sim->slowdowns.count = sim->receivers.count = sim->dirty_topics.count = 0;
+    sim->incidents.count = sim->losses.count = sim->batched = 0;
+    sim->replan = sim->incident_open = false;
+    fl_timers_cancel_all(&sim->timers);
+}
+
+void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording) {
+    const fl_cluster *cluster = sim->cluster;
+    sim->stream = stream;
+    sim->recording = *recording;
+    sim->seq = 0;
+    clear_storage(sim);
+    fl_sim_begin(sim, 0, (fl_cause){FL_NO_CAUSE, FL_NO_FAULT});
+    for (int32_t node = 0; node < cluster->node_count; node++) {
+        reset_node(sim, node);
+    }
+    uint64_t phases[4];
+    for (int32_t index = 0; index < cluster->partition_count; index++) {
+        if (index % 4 == 0) {
+            fl_random_words(stream, FL_DRAW_RECORD_PHASES, (uint64_t)index, 0, phases);
+        }
+        reset_partition(sim, index, fl_unit(phases[index % 4]));
+    }
+    for (int32_t topic = 0; topic < cluster->topic_count; topic++) {
+        reset_topic(sim, topic);
+    }
+    reset_controller(sim);
+    fl_emit(sim, FL_EVENT_CONTROLLER_ACTIVE, FL_REASON_NONE, sim->controller);
+    fl_quorum_review(sim);
+    /* Before Kafka 3.7, min ISR could be more than a healthy partition has. */
+    bool may_start_unwritable = !fl_has_rule(sim->rules, FL_RULE_MIN_ISR_HOLDS_HW);
+    for (int32_t index = 0; (cluster->start || may_start_unwritable) && index < cluster->partition_count; index++) {
+        const fl_partition *partition = &sim->partitions[index];
+        if (cluster->start) {
+            import_partition(sim, index);
+        } else if (fl_refuses_writes(&partition->state, &sim->topics[partition->topic].config, sim->rules)) {
+            fl_refresh_partition(sim, index);
+        }
+    }
+    fl_sim_end(sim);
+}

@@ -1,0 +1,182 @@
+#include "sim/sim.h"
+
+#include <stdlib.h>
+
+#include "sim/catch_up.h"
+#include "sim/controller.h"
+#include "sim/elections.h"
+#include "sim/geometry.h"
+#include "sim/incidents.h"
+#include "sim/membership.h"
+#include "sim/page_cache.h"
+#include "sim/process.h"
+#include "sim/quorum.h"
+#include "sim/traffic.h"
+
+#define ALLOCATE(pointer, count) ((pointer) = fl_allocate((size_t)(count), sizeof *(pointer)))
+
+fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
+    fl_sim *sim = fl_allocate(1, sizeof *sim);
+    sim->cluster = cluster;
+    sim->config = cluster->config;
+    sim->rules = fl_rules_of(cluster->version, cluster->mode);
+    sim->membership = cluster->mode == FL_KRAFT ? &fl_kraft_membership : &fl_zookeeper_membership;
+    sim->slot_nodes = cluster->slot_nodes;
+
+    ALLOCATE(sim->partitions, cluster->partition_count);
+    ALLOCATE(sim->notes, cluster->partition_count);
+    ALLOCATE(sim->topics, cluster->topic_count);
+    ALLOCATE(sim->topic_metrics, cluster->topic_count);
+    ALLOCATE(sim->group_metrics, cluster->group_count);
+    ALLOCATE(sim->nodes, cluster->node_count);
+    ALLOCATE(sim->traits, cluster->node_count);
+    ALLOCATE(sim->replicas, cluster->slot_count);
+    ALLOCATE(sim->fetch_cycles, cluster->slot_count);
+    ALLOCATE(sim->dirs, cluster->slot_count);
+    ALLOCATE(sim->logs, cluster->slot_count);
+    ALLOCATE(sim->held, cluster->slot_count);
+    if (power_may_fail) {
+        ALLOCATE(sim->page_caches, cluster->slot_count);
+    }
+    int32_t pairs = 0;
+    for (int32_t index = 0; index < cluster->partition_count; index++) {
+        sim->notes[index].first_pair = pairs;
+        pairs += fl_pair_count(cluster->partitions[index].slot_count);
+    }
+    ALLOCATE(sim->forks, pairs);
+    const int32_t members[] = {cluster->node_count, cluster->rack_count, cluster->zone_count};
+    for (fl_scope scope = 0; scope < FL_SCOPE_COUNT; scope++) {
+        ALLOCATE(sim->cuts[scope], members[scope]);
+        ALLOCATE(sim->uplinks[scope], members[scope]);
+    }
+    int32_t timers = fl_timer_of_topic(sim, cluster->topic_count);
+    ALLOCATE(sim->timer_causes, timers);
+    for (int32_t timer = 0; timer < timers; timer++) {
+        fl_timers_add(&sim->timers);
+    }
+    fl_geometry_build(sim);
+    return sim;
+}
+
+void fl_sim_free(fl_sim *sim) {
+    for (int32_t node = 0; node < sim->cluster->node_count; node++) {
+        free(sim->nodes[node].chases.items);
+    }
+    for (fl_scope scope = 0; scope < FL_SCOPE_COUNT; scope++) {
+        free(sim->cuts[scope]);
+        free(sim->uplinks[scope]);
+    }
+    fl_timers_free(&sim->timers);
+    void *owned[] = {sim->partitions,
+                     sim->notes,
+                     sim->topics,
+                     sim->topic_metrics,
+                     sim->group_metrics,
+                     sim->nodes,
+                     sim->traits,
+                     sim->replicas,
+                     sim->fetch_cycles,
+                     sim->dirs,
+                     sim->logs,
+                     sim->held,
+                     sim->page_caches,
+                     sim->forks,
+                     sim->views,
+                     sim->timer_causes,
+                     sim->imbalanced.items,
+                     sim->slowdowns.items,
+                     sim->receivers.items,
+                     sim->dirty_topics.items,
+                     sim->incidents.items,
+                     sim->losses.items,
+                     sim};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
+        free(owned[i]);
+    }
+}
+
+fl_time fl_sim_now(const fl_sim *sim) {
+    return sim->now;
+}
+
+fl_time fl_sim_next(const fl_sim *sim) {
+    return fl_timers_next(&sim->timers);
+}
+
+void fl_sim_begin(fl_sim *sim, fl_time now, fl_cause cause) {
+    sim->now = now;
+    sim->cause = cause;
+    fl_traffic_tick(sim);
+}
+
+void fl_sim_end(fl_sim *sim) {
+    for (size_t i = 0; i < sim->dirty_topics.count; i++) {
+        fl_traffic_plan(sim, sim->dirty_topics.items[i]);
+    }
+    sim->dirty_topics.count = 0;
+    if (sim->replan) {
+        fl_catch_up_plan(sim);
+    }
+    if (!sim->troubled) {
+        fl_close_incident(sim);
+    }
+    if (sim->recording.observer) {
+        sim->recording.observer(sim->recording.context, sim);
+    }
+}
+
+static void fire_cluster_timer(fl_sim *sim, int32_t timer) {
+    switch (timer) {
+    case FL_TIMER_QUORUM:
+        fl_quorum_elect(sim);
+        break;
+    case FL_TIMER_FAILOVER:
+        sim->membership->finish_failover(sim);
+        break;
+    case FL_TIMER_SESSIONS:
+        sim->membership->expire_sessions(sim);
+        break;
+    case FL_TIMER_REBALANCE:
+        fl_rebalance(sim);
+        break;
+    default:
+        fl_elect_all_leaderless(sim, FL_REASON_CONFIG);
+    }
+}
+
+static void fire_node_timer(fl_sim *sim, int32_t node, fl_node_timer timer) {
+    switch (timer) {
+    case FL_TIMER_PROCESS:
+        fl_process_advance(sim, node);
+        break;
+    case FL_TIMER_HEARTBEAT:
+        sim->membership->heartbeat(sim, node);
+        break;
+    case FL_TIMER_COMMIT:
+        fl_controller_apply(sim, node);
+        break;
+    case FL_TIMER_WAKE:
+        fl_wake_partitions(sim, node);
+        break;
+    case FL_TIMER_CATCH_UP:
+        fl_catch_up_arrive(sim, node);
+        break;
+    default:
+        fl_process_exit(sim, node, false); /* It could not report a failed directory in time. */
+    }
+}
+
+void fl_sim_step(fl_sim *sim) {
+    fl_time due = fl_sim_next(sim);
+    int32_t timer = fl_timers_pop(&sim->timers);
+    fl_sim_begin(sim, due, sim->timer_causes[timer]);
+    if (timer < FL_CLUSTER_TIMERS) {
+        fire_cluster_timer(sim, timer);
+    } else if (timer < fl_timer_of_topic(sim, 0)) {
+        timer -= FL_CLUSTER_TIMERS;
+        fire_node_timer(sim, timer / FL_NODE_TIMERS, (fl_node_timer)(timer % FL_NODE_TIMERS));
+    } else {
+        fl_traffic_plan(sim, timer - fl_timer_of_topic(sim, 0));
+    }
+    fl_sim_end(sim);
+}

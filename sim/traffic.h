@@ -1,0 +1,36 @@
+/* traffic.h: how fast a topic's records reach its partitions.
+ * Applications offer records at the topic's rate, on the daily curve, whatever the cluster does. Records for blocked
+ * partitions pile up in one shared buffer (buffer.memory). Once it is full, send() waits up to max.block.ms and then
+ * fails, for healthy partitions too. Keyless records go to the partitions that take them.
+ * All of it is a fluid, and the model reads it as two clocks: one for blocked partitions and one for flowing ones. */
+#pragma once
+
+#include "sim/visit.h"
+
+/* Sets the daily curve to `sim->now`. */
+void fl_traffic_tick(fl_sim *sim);
+
+/* Derives what depends on the topic's settings. */
+void fl_topic_configure(fl_sim *sim, int32_t topic);
+
+/* The topic, brought up to now. */
+fl_topic_run *fl_topic_now(fl_sim *sim, int32_t topic);
+
+/* The partition has just stopped flowing, or started again and taken `backlog` records from the buffer. */
+void fl_traffic_block(const fl_visit *visit);
+void fl_traffic_unblock(const fl_visit *visit, int64_t backlog);
+
+/* Sets the clocks' slopes until the next change; also handles the topic's timer. */
+void fl_traffic_plan(fl_sim *sim, int32_t topic);
+
+/* The records that have reached the buffer for this partition, with the fraction towards the next. */
+static inline double fl_arrived(const fl_visit *visit) {
+    const fl_partition *partition = visit->partition;
+    return partition->phase + partition->rate * visit->topic->clock[partition->flowing];
+}
+
+/* How many of a flowing partition's records arrived in the last `span` microseconds. */
+static inline int64_t fl_arrived_within(const fl_visit *visit, double span) {
+    double pace = visit->partition->rate * visit->topic->slope[true] * visit->sim->intensity;
+    return visit->partition->sent - (int64_t)(fl_arrived(visit) - pace * span);
+}
