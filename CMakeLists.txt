@@ -83,6 +83,12 @@ add_executable(faultline cli/main.c)
 target_link_libraries(faultline PRIVATE faultline_cli)
 install(TARGETS faultline)
 
+# The program finds the bundled studies in share/faultline, in the build tree as when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/experiments ${PROJECT_BINARY_DIR}/share/faultline SYMBOLIC)
+file(GLOB studies CONFIGURE_DEPENDS experiments/*.yaml)
+install(FILES ${studies} DESTINATION share/faultline)
+
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(CMOCKA_FOUND)
   enable_testing()

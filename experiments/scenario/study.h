@@ -1,6 +1,8 @@
 /* study.h: a scenario, read, checked and resolved into one cluster and one list of faults for each policy. */
 #pragma once
 
+#include <jansson.h>
+
 #include "analysis/error.h"
 #include "faults/fault.h"
 #include "sim/record.h"
@@ -26,15 +28,18 @@ typedef struct {
     char *resolved;      /* a scenario that names no other file and gives this same study */
     GPtrArray *warnings; /* strings to show once, such as a setting that this Kafka version ignores */
     GPtrArray *caveats;  /* strings to show beside every verdict: the scenario's notes, assumed inputs, scaled rates */
+    json_t *assumed;     /* those caveats that are guesses about the cluster: an object from key to sentence */
 } fl_study;
 
 typedef struct {
-    const char *path;
+    const char *path;             /* a file, or the name of a bundled study */
     const char *text;             /* if set, read in place of the file, which `path` then only names in messages */
     const char *cluster_path;     /* --cluster, or NULL */
     const char *const *overrides; /* KEY=VALUE, ended by NULL; or NULL. --trials N arrives as trials=N, and so on */
+    bool as_it_stands;            /* to inspect: the imported state, no policies or faults, and any traffic */
 } fl_study_request;
 
+/* Arrays that are equal in two policies are one array. */
 fl_study *fl_study_load(const fl_study_request *request, GError **error);
 void fl_study_free(fl_study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_study, fl_study_free)

@@ -1,0 +1,52 @@
+#include "experiments/scenario/pool.h"
+
+#include <stdlib.h>
+
+struct fl_pool {
+    GStringChunk *texts;
+    GHashTable *arrays; /* a set of GBytes */
+};
+
+fl_pool *fl_pool_new(void) {
+    fl_pool *pool = g_new(fl_pool, 1);
+    pool->texts = g_string_chunk_new(4096);
+    pool->arrays = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    return pool;
+}
+
+void fl_pool_free(fl_pool *pool) {
+    g_string_chunk_free(pool->texts);
+    g_hash_table_unref(pool->arrays);
+    g_free(pool);
+}
+
+char *fl_pool_text(fl_pool *pool, const char *text) {
+    return text ? g_string_chunk_insert_const(pool->texts, text) : NULL;
+}
+
+char *fl_pool_json(fl_pool *pool, json_t *value) {
+    char *dumped = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    char *text = fl_pool_text(pool, dumped);
+    free(dumped);
+    json_decref(value);
+    return text;
+}
+
+void *fl_pool_take(fl_pool *pool, void *items, size_t size) {
+    if (size == 0) {
+        g_free(items);
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = g_bytes_new_take(items, size);
+    GBytes *held = g_hash_table_lookup(pool->arrays, bytes);
+    if (!held) {
+        held = g_bytes_ref(bytes);
+        g_hash_table_add(pool->arrays, held);
+    }
+    return (void *)g_bytes_get_data(held, NULL);
+}
+
+void *fl_pool_take_array(fl_pool *pool, GArray *array) {
+    size_t size = (size_t)array->len * g_array_get_element_size(array);
+    return fl_pool_take(pool, g_realloc(g_array_steal(array, NULL), size), size);
+}
