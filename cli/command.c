@@ -54,9 +54,9 @@ gboolean fl_option_number(const char *option, const char *text, int64_t min, int
 void fl_warn_if_partial(fl_db *db) {
     fl_tally tally = fl_read_tally(db);
     if (tally.trials_done < tally.trials_planned) {
-        fl_warn("this run is partial: %s has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
-                " trials; unless it is still going, `faultline run --resume` finishes it",
-                db->path, tally.trials_done, tally.trials_planned);
+        fl_print_warning("this run is partial: %s has %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+                         " trials; unless it is still going, `faultline run --resume` finishes it",
+                         db->path, tally.trials_done, tally.trials_planned);
     }
 }
 
@@ -110,7 +110,7 @@ void fl_note(const char *format, ...) {
     print_line(NULL, NULL, message);
 }
 
-void fl_warn(const char *format, ...) {
+void fl_print_warning(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);

@@ -40,7 +40,7 @@ gboolean fl_choose_trial(fl_db *db, const char *policy, const char *trial, fl_st
 
 /* Each prints a line on stderr, with control characters other than newline and tab made harmless. */
 void fl_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void fl_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void fl_print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void fl_print_error(const GError *error);
 
 /* True for a terminal that can move its cursor; and, for colour, if NO_COLOR is also unset or empty. */

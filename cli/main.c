@@ -8,8 +8,7 @@
 
 /* In the order in which --help lists them. */
 static const fl_command *const commands[] = {
-    &fl_compare_command,
-    NULL,
+    &fl_run_command, &fl_compare_command, &fl_sql_command, &fl_describe_command, &fl_replay_command, NULL,
 };
 
 static void print_help(FILE *stream) {

@@ -164,7 +164,8 @@ static void say_what_was_kept(fl_db *db, const fl_study *study, const fl_tally *
                 tally->trials_with_events, tally->trials_done, tally->trials_with_incidents);
     }
     if (size > max_size) {
-        fl_warn("the file is larger than --max-size, since the cluster and each trial's totals are always kept");
+        fl_print_warning(
+            "the file is larger than --max-size, since the cluster and each trial's totals are always kept");
     }
 }
 
@@ -218,7 +219,7 @@ static gboolean lead_run(const arguments *given, const char *scenario_path, cons
         return FALSE;
     }
     for (unsigned index = 0; index < study->warnings->len; index++) {
-        fl_warn("%s", (const char *)study->warnings->pdata[index]);
+        fl_print_warning("%s", (const char *)study->warnings->pdata[index]);
     }
     catch_interrupts();
     fl_tally tally;

@@ -85,9 +85,10 @@ static void warn_if_some_lack(fl_db *db, fl_record_level needs) {
         !fl_db_integer(db, 0, "SELECT 1 FROM trial_rows WHERE trial >= %lld AND recorded < %d", first, needs)) {
         return;
     }
-    fl_warn("%s cover only some trials: the first %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
-            ", and any that were replayed; trials.recorded says which, and `faultline replay` fills one in",
-            needs == FL_RECORD_EVENTS ? "events and gauges" : "incidents and losses", first, tally.trials_done);
+    fl_print_warning("%s cover only some trials: the first %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
+                     ", and any that were replayed; trials.recorded says which, and `faultline replay` fills one in",
+                     needs == FL_RECORD_EVENTS ? "events and gauges" : "incidents and losses", first,
+                     tally.trials_done);
 }
 
 static void add_cell(fl_table *table, sqlite3_stmt *row, int column) {
