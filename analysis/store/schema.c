@@ -75,7 +75,7 @@ static const char event_tables[] =
     "  LEFT JOIN partition_rows r ON r.id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})\n"
     "  LEFT JOIN states s ON s.id = e.state\n"
     "  LEFT JOIN faults f ON f.id = (e.what >> ${fault_shift}) - 1;\n"
-    "CREATE TABLE gauge_rows (id INTEGER PRIMARY KEY, time_us, ${gauges});\n"
+    "CREATE TABLE gauge_rows (id INTEGER PRIMARY KEY, time_us, ${gauge_columns});\n"
     "CREATE VIEW gauges AS\n"
     "  SELECT p.policy, t.trial, g.id - t.first_event AS seq, g.time_us / 1e6 AS time_s,\n"
     "    ${gauges},\n"
@@ -84,8 +84,8 @@ static const char event_tables[] =
     "  CROSS JOIN gauge_rows g ON g.id BETWEEN t.first_event AND t.first_event + t.events - 1;\n";
 
 static const char gauge_columns[] = /* in the order of fl_gauge */
-    "under_replicated, under_min_isr, at_min_isr, offline, not_preferred, isr_shrinks, isr_expands, "
-    "fenced_brokers, active_controller, follower_lag";
+    "g.under_replicated, g.under_min_isr, g.at_min_isr, g.offline, g.not_preferred, g.isr_shrinks, g.isr_expands, "
+    "g.fenced_brokers, g.active_controller, g.follower_lag";
 
 /* The join is stated in both directions, so that either an id or a trial is quick to find. */
 static const char incident_tables[] =
@@ -163,6 +163,9 @@ void fl_schema_create(fl_db *db, int policy_count, GDateTime *start) {
     fill_in(sql, "${metric_columns}", metric_columns());
     fill_in(sql, "${metrics}", fl_schema_each_metric(", t.%s"));
     fill_in(sql, "${estimate}", g_strdup("mean REAL, low REAL, high REAL, nonzero INTEGER"));
+    GString *unqualified = g_string_new(gauge_columns);
+    g_string_replace(unqualified, "g.", "", 0);
+    fill_in(sql, "${gauge_columns}", g_string_free(unqualified, FALSE));
     fill_in(sql, "${gauges}", g_strdup(gauge_columns));
     fill_in(sql, "${levels}", name_cases(fl_record_level_names, FL_RECORD_EVENTS + 1));
     fill_in(sql, "${event_kinds}", name_cases(fl_event_kind_names, FL_EVENT_KIND_COUNT));
