@@ -56,7 +56,8 @@ FL_RARE void fl_record_loss(const fl_visit *visit, int slot, int64_t first_offse
     incident->lost += records;
     visit->topic->lost += records;
     if (sim->recording.level != FL_RECORD_TOTALS) {
-        *FL_PUSH(sim->losses) = (fl_loss){index, visit->index, first_offset, first_offset + records - 1, records};
+        *FL_PUSH(sim->losses) =
+            (fl_loss){index, visit->index, first_offset, first_offset + records - 1, records, sim->now};
     }
     fl_emit_partition(visit, FL_EVENT_LOSS, reason, slot, records);
     sim->cause = cause;

@@ -65,6 +65,7 @@ typedef struct {
     fl_time reroute_at; /* the producer's next metadata refresh, while `rerouting` */
     fl_time force_at;   /* when the operator forces an election, while there is no leader */
     fl_time visited_at; /* kept only with page caches */
+    double first_phase;
     float in_transit;   /* microseconds of traffic that acks=0 sent to a broker already gone */
     int32_t incident;   /* the last that counted this partition; these two count from 1 */
     int32_t doomed_in;  /* the incident in which a leader was elected without acknowledged records, or 0 */
@@ -139,6 +140,7 @@ typedef struct {
     fl_phase phase;
     int32_t holds, pauses; /* faults that keep it down, and that freeze it */
     fl_logs logs;
+    bool touched; /* its partitions may have changed since the trial began */
     bool unpowered, clean_exit;
     bool follows_early;   /* it fetches although its registration is still refused */
     fl_time up_at;        /* its periodic checks count from here */
@@ -241,6 +243,9 @@ struct fl_sim {
     fl_page_cache *page_caches; /* or NULL */
     fl_held_replica *held;
     int64_t *forks; /* for each pair of slots, the offset at which their lines of history part */
+
+    bool rewound;
+    FL_ARRAY(int32_t) touched; /* once a rewound trial has finished, the partitions that may have changed */
 
     fl_timers timers;
     fl_cause *timer_causes;

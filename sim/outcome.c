@@ -5,10 +5,31 @@
 #include "sim/log.h"
 #include "sim/producer.h"
 
+/* Lists each partition once: under the first of its brokers that was touched. */
+static void list_touched(fl_sim *sim) {
+    sim->touched.count = 0;
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        const fl_broker *broker = &sim->nodes[node];
+        for (int32_t i = 0; broker->touched && i < broker->replica_count; i++) {
+            const uint16_t *first = &sim->slot_nodes[sim->partitions[broker->replicas[i].partition].first_slot];
+            while (!sim->nodes[*first].touched) {
+                first++;
+            }
+            if (*first == node) {
+                *FL_PUSH(sim->touched) = broker->replicas[i].partition;
+            }
+        }
+    }
+}
+
 FL_INLINE_ALL static void finish_partitions(fl_sim *sim) {
-    for (int32_t index = 0; index < sim->cluster->partition_count; index++) {
+    if (sim->rewound) {
+        list_touched(sim);
+    }
+    int32_t count = sim->rewound ? (int32_t)sim->touched.count : sim->cluster->partition_count;
+    for (int32_t i = 0; i < count; i++) {
         fl_visit visit;
-        fl_visit_begin(&visit, sim, index);
+        fl_visit_begin(&visit, sim, sim->rewound ? sim->touched.items[i] : i);
         fl_producer_finish(&visit);
         fl_availability_finish(&visit);
         fl_log_finish(&visit);

@@ -10,6 +10,7 @@ static const fl_time shutdown_deadline = 5 * FL_MINUTE;
 
 void fl_update_traits(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
+    broker->touched = true;
     unsigned cut_from = fl_cut_from(sim, node);
     bool serving = broker->phase >= FL_SERVING && !broker->pauses;
     bool usable = !broker->fenced && !broker->shutting_down && !broker->session_lost;

@@ -113,6 +113,7 @@ typedef struct {
     int32_t incident; /* an index into the trial's incidents */
     int32_t partition;
     int64_t first_offset, last_offset, records;
+    fl_time time; /* when the last copy went */
 } fl_loss;
 
 typedef enum {

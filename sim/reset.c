@@ -38,6 +38,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
                         .healthy_traffic = node->healthy_traffic,
                         .throttle = INFINITY};
     fl_update_traits(sim, index);
+    node->touched = false;
 }
 
 static void reset_partition(fl_sim *sim, int32_t index, double phase) {
@@ -56,7 +57,14 @@ static void reset_partition(fl_sim *sim, int32_t index, double phase) {
                                 .slot_count = layout->slot_count,
                                 .watermark = FL_WATERMARK_STEADY,
                                 .flowing = true};
-    sim->notes[index] = (fl_partition_notes){.first_pair = sim->notes[index].first_pair};
+    sim->notes[index] = (fl_partition_notes){.first_phase = phase, .first_pair = sim->notes[index].first_pair};
+    for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++) {
+        sim->replicas[slot] = (fl_replica){0};
+        sim->logs[slot] = (fl_log_notes){0};
+        if (sim->page_caches) {
+            sim->page_caches[slot].written = sim->page_caches[slot].count = 0;
+        }
+    }
 }
 
 static void reset_topic(fl_sim *sim, int32_t index) {
@@ -125,14 +133,8 @@ static void reset_controller(fl_sim *sim) {
     sim->imbalanced.count = 0;
 }
 
-static void clear_storage(fl_sim *sim) {
+static void clear_queues(fl_sim *sim) {
     const fl_cluster *cluster = sim->cluster;
-    size_t slots = (size_t)cluster->slot_count;
-    memset(sim->replicas, 0, slots * sizeof *sim->replicas);
-    memset(sim->logs, 0, slots * sizeof *sim->logs);
-    for (size_t slot = 0; sim->page_caches && slot < slots; slot++) {
-        sim->page_caches[slot].written = sim->page_caches[slot].count = 0;
-    }
     const int32_t members[] = {cluster->node_count, cluster->rack_count, cluster->zone_count};
     for (fl_scope scope = 0; sim->cut_count && scope < FL_SCOPE_COUNT; scope++) {
         memset(sim->cuts[scope], 0, (size_t)members[scope] * sizeof(fl_cuts));
@@ -144,22 +146,26 @@ static void clear_storage(fl_sim *sim) {
     fl_timers_cancel_all(&sim->timers);
 }
 
-void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording) {
-    const fl_cluster *cluster = sim->cluster;
-    sim->stream = stream;
-    sim->recording = *recording;
-    sim->seq = 0;
-    clear_storage(sim);
-    fl_sim_begin(sim, 0, (fl_cause){FL_NO_CAUSE, FL_NO_FAULT});
-    for (int32_t node = 0; node < cluster->node_count; node++) {
-        reset_node(sim, node);
-    }
+static void reset_all_partitions(fl_sim *sim, fl_stream stream) {
     uint64_t phases[4];
-    for (int32_t index = 0; index < cluster->partition_count; index++) {
+    for (int32_t index = 0; index < sim->cluster->partition_count; index++) {
         if (index % 4 == 0) {
             fl_random_words(stream, FL_DRAW_RECORD_PHASES, (uint64_t)index, 0, phases);
         }
         reset_partition(sim, index, fl_unit(phases[index % 4]));
+    }
+}
+
+/* All that is not a partition. */
+static void begin_trial(fl_sim *sim, fl_stream stream, const fl_recording *recording) {
+    const fl_cluster *cluster = sim->cluster;
+    sim->stream = stream;
+    sim->recording = *recording;
+    sim->seq = 0;
+    clear_queues(sim);
+    fl_sim_begin(sim, 0, (fl_cause){FL_NO_CAUSE, FL_NO_FAULT});
+    for (int32_t node = 0; node < cluster->node_count; node++) {
+        reset_node(sim, node);
     }
     for (int32_t topic = 0; topic < cluster->topic_count; topic++) {
         reset_topic(sim, topic);
@@ -167,6 +173,25 @@ void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording) 
     reset_controller(sim);
     fl_emit(sim, FL_EVENT_CONTROLLER_ACTIVE, FL_REASON_NONE, sim->controller);
     fl_quorum_review(sim);
+}
+
+void fl_sim_rewind(fl_sim *sim, fl_stream stream, const fl_recording *recording) {
+    /* A partition's phase must not depend on earlier spells. A spell's own start is random enough. */
+    if (!sim->rewound) {
+        reset_all_partitions(sim, (fl_stream){.seed = stream.seed});
+    }
+    for (size_t i = 0; i < sim->touched.count; i++) {
+        reset_partition(sim, sim->touched.items[i], sim->notes[sim->touched.items[i]].first_phase);
+    }
+    sim->rewound = true;
+    begin_trial(sim, stream, recording);
+    fl_sim_end(sim);
+}
+
+void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording) {
+    const fl_cluster *cluster = sim->cluster;
+    reset_all_partitions(sim, stream);
+    begin_trial(sim, stream, recording);
     /* Before Kafka 3.7, min ISR could be more than a healthy partition has. */
     bool may_start_unwritable = !fl_has_rule(sim->rules, FL_RULE_MIN_ISR_HOLDS_HW);
     for (int32_t index = 0; (cluster->start || may_start_unwritable) && index < cluster->partition_count; index++) {

@@ -84,6 +84,7 @@ void fl_sim_free(fl_sim *sim) {
                      sim->views,
                      sim->timer_causes,
                      sim->imbalanced.items,
+                     sim->touched.items,
                      sim->slowdowns.items,
                      sim->receivers.items,
                      sim->dirty_topics.items,

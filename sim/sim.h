@@ -30,6 +30,12 @@ void fl_sim_free(fl_sim *sim);
 /* Starts a trial at time 0. */
 void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording);
 
+/* Likewise for one short spell of a cluster that starts healthy, and which may then begin at any time. It costs, as
+ * does fl_sim_finish after it, only as much as the brokers that the faults reach. The outcome's `acked`, `failed` and
+ * commit latency then cover only those brokers' partitions. A model is either reset or rewound, never both, and
+ * each spell is finished before the next. */
+void fl_sim_rewind(fl_sim *sim, fl_stream stream, const fl_recording *recording);
+
 /* When the cluster next does something by itself, or FL_NEVER once it is at rest. */
 fl_time fl_sim_next(const fl_sim *sim);
 void fl_sim_step(fl_sim *sim);
