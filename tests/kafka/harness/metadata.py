@@ -17,7 +17,7 @@ RECORD = re.compile(r"^\| offset: (\d+) CreateTime: (\d+) .*?(?:payload: |contro
 def read_metadata(cluster: Cluster, start: float) -> tuple[dict[str, History], list[NodeEvent]]:
     histories: dict[str, History] = defaultdict(History)
     read = _read_zookeeper if cluster.story.zookeeper else _read_quorum
-    events = list(read(cluster, start, histories))
+    events = list(dict.fromkeys(read(cluster, start, histories)))  # ZooKeeper logs a registration twice.
     return dict(histories), events
 
 
@@ -51,6 +51,11 @@ def _read_quorum(cluster: Cluster, start: float, histories: dict[str, History]) 
             state = partitions[name]
             state.update(data)  # A change record leaves out what it does not change.
             histories[name].note(time, state["leader"], state["isr"], state.get("eligibleLeaderReplicas") or [])
+        elif kind == "CLEAR_ELR_RECORD":
+            for name, state in partitions.items():
+                if data["topicName"] in ("", name.split("/")[0]):
+                    state["eligibleLeaderReplicas"] = []
+                    histories[name].note(time, state["leader"], state["isr"], [])
         elif kind == "REGISTER_BROKER_RECORD":
             yield time, data["brokerId"], "register"
         elif kind == "BROKER_REGISTRATION_CHANGE_RECORD":

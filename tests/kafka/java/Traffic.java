@@ -6,7 +6,10 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** One topic's producer. It offers numbered records at an even pace, to each partition in turn, and notes their fates. */
+/**
+ * One topic's producer. It offers numbered records at an even pace and notes their fates. Each round gives one to every
+ * partition at once, so that hundreds of partitions cost few requests.
+ */
 final class Traffic {
     private final KafkaProducer<byte[], byte[]> producer;
     private final String topic;
@@ -26,7 +29,7 @@ final class Traffic {
     void run(long startMs, PrintWriter ledger) {
         for (long next = 0; ; next++) {
             long number = next;
-            long dueMs = startMs + (long) (number * 1000 / rate);
+            long dueMs = startMs + (long) ((number - number % partitions) * 1000 / rate);
             while (System.currentTimeMillis() < dueMs) {
                 LockSupport.parkUntil(dueMs);
             }

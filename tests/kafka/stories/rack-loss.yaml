@@ -1,5 +1,5 @@
-# A rack of two brokers and a controller loses power, under 300 partitions.
-cluster: {brokers: 6, racks: 3, writeback: 5s}
+# A rack of two brokers loses power, under 300 partitions.
+cluster: {brokers: 6, racks: 3, controllers: {count: 1, racks: [rack-3]}, writeback: 5s}
 config: {min.insync.replicas: 2}
 topics:
   - name: orders
