@@ -19,5 +19,13 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+# And each test_*.py a script, which finds the program in its environment.
+file(GLOB_RECURSE test_scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${test_scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME ${name} COMMAND python3 -B ${script})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT FAULTLINE_PROGRAM=${PROJECT_BINARY_DIR}/faultline)
+endforeach()
+
 add_executable(coverage bench/coverage.c)
 target_link_libraries(coverage PRIVATE faultline_test_support)

@@ -1,123 +1,179 @@
-"""Prints faultline's speed as ratios to the yardsticks of baseline.c. docs/performance.md gives the method."""
+"""Prints faultline's speed beside its targets. docs/performance.md gives the method."""
 
 import argparse
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / "build/faultline"
+SCENARIOS = ROOT / "tests/scenarios"
+REFERENCE_HEAP_RATE = 12e6  # targets in seconds are for a machine on which the heap loop makes this many a second
+TOTALS = ("--record", "totals", "--jobs")
+
+
+class Unmeasured(Exception):
+    pass
 
 
 @dataclass(frozen=True)
-class Run:
+class Figure:
+    name: str
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+
+@dataclass(frozen=True)
+class Cost:
     wall_s: float
     cpu_s: float
-    peak_bytes: int
-    file_bytes: int
-    changes: int
-    events: int
-
-    @property
-    def changes_per_cpu_s(self) -> float:
-        return self.changes / self.cpu_s
-
-    @property
-    def events_per_wall_s(self) -> float:
-        return self.events / self.wall_s
+    peak_mb: float
 
 
-@dataclass(frozen=True)
-class Round:
-    heap_rate: float
-    one_thread: Run
-    two_threads: Run
-    large: Run
-    insert_rate: float
-    recorded: Run
+def timed(*command: str | Path) -> Cost:
+    """Times the whole process: reading the scenario, the trials, the statistics and closing the file."""
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        wall_s = time.perf_counter() - start
+        if status != 0:
+            log.seek(0)
+            raise Unmeasured(log.readline().strip() or f"wait status {status}")
+    return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
-# What is measured, how it is shown, and how one round gives it.
-FIGURES: list[tuple[str, str, Callable[[Round], float]]] = [
-    ("heap loop, events a CPU second", "{:.1f} M", lambda r: r.heap_rate / 1e6),
-    ("speed.yaml, changes a CPU second", "{:.1f} M", lambda r: r.one_thread.changes_per_cpu_s / 1e6),
-    ("  against the heap loop", "{:.2f}x", lambda r: r.one_thread.changes_per_cpu_s / r.heap_rate),
-    ("  two threads against one", "{:.2f}x", lambda r: r.one_thread.wall_s / r.two_threads.wall_s),
-    ("insert loop, rows a CPU second", "{:.2f} M", lambda r: r.insert_rate / 1e6),
-    ("speed.yaml, events recorded a wall second", "{:.2f} M", lambda r: r.recorded.events_per_wall_s / 1e6),
-    ("  against the insert loop", "{:.2f}x", lambda r: r.recorded.events_per_wall_s / r.insert_rate),
-    ("  bytes an event", "{:.1f}", lambda r: r.recorded.file_bytes / r.recorded.events),
-    ("large.yaml, peak memory on one thread", "{:.0f} MB", lambda r: r.large.peak_bytes / 1e6),
-    (
-        "  cost of a change against speed.yaml",
-        "{:.2f}x",
-        lambda r: r.one_thread.changes_per_cpu_s / r.large.changes_per_cpu_s,
-    ),
-]
+def run(database: Path, scenario: str, *options: str | Path, launcher: Sequence[str] = ()) -> Cost:
+    database.unlink(missing_ok=True)
+    return timed(*launcher, PROGRAM, "run", SCENARIOS / scenario, "-o", database, *options)
+
+
+def query(database: Path, sql: str) -> float:
+    with closing(sqlite3.connect(database)) as connection:
+        return float(connection.execute(sql).fetchone()[0])
 
 
 def baseline(*arguments: str | Path) -> float:
     return float(subprocess.check_output([ROOT / "build/baseline", *arguments]))
 
 
-def run(scratch: Path, scenario: str, *options: str) -> Run:
-    """Times the whole process: reading the scenario, the trials, the statistics and closing the file."""
-    database = scratch / "run.db"
-    command = [str(ROOT / "build/faultline"), "run", str(ROOT / "tests/scenarios" / scenario), "-o", str(database)]
-    with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
-        with subprocess.Popen([*command, *options], stdout=log, stderr=log) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        wall_s = time.perf_counter() - start
-        if status != 0:
-            log.seek(0)
-            sys.exit(f"{scenario} failed:\n{log.read()}")
-    with closing(sqlite3.connect(database)) as connection:
-        (changes,) = connection.execute("SELECT sum(changes) FROM trials").fetchone()
-        (events,) = connection.execute("SELECT count(*) FROM events").fetchone()
-    file_bytes = database.stat().st_size
-    database.unlink()
-    return Run(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, file_bytes, changes, events)
+def model(database: Path) -> Iterator[Figure]:
+    heap_rate = baseline("heap")
+    yield Figure("heap loop, events a CPU second", heap_rate / 1e6, "M")
+    cost = run(database, "speed.yaml", "--trials", "200", *TOTALS, "1")
+    rate = query(database, "SELECT sum(changes) FROM trials") / cost.cpu_s
+    yield Figure("speed.yaml, changes a CPU second", rate / 1e6, "M")
+    yield Figure("  against the heap loop", rate / heap_rate, "x", at_least=2)
+    cost = run(database, "large.yaml", *TOTALS, "1")
+    large_rate = query(database, "SELECT sum(changes) FROM trials") / cost.cpu_s
+    yield Figure("large.yaml, cost of a change against speed.yaml", rate / large_rate, "x", at_most=3)
+    yield Figure("  peak memory on one thread", cost.peak_mb, "MB", at_most=300)
 
 
-def measure_round() -> Round:
-    """Each yardstick runs beside the work that it measures, so that both meet the same machine."""
-    totals = ("--record", "totals", "--jobs")
+def huge(database: Path) -> Iterator[Figure]:
+    sizes = ("--set", "cluster.brokers=1000", "--set", "partitions=2000000", "--set", "duration=30d")
+    cost = run(database, "large.yaml", *sizes, "--trials", "1", *TOTALS, "1")
+    yield Figure("2 million partitions, 1,000 brokers, peak memory", cost.peak_mb, "MB", at_most=2**31 / 1e6)
+
+
+def recording(database: Path) -> Iterator[Figure]:
+    database.unlink(missing_ok=True)
+    insert_rate = baseline("insert", database)
+    yield Figure("insert loop, rows a CPU second", insert_rate / 1e6, "M")
+    short = run(database, "speed.yaml", "--record", "events", "--trials", "20")
+    cost = run(database, "speed.yaml", "--record", "events", "--trials", "80")
+    events = query(database, "SELECT sum(events) FROM trials WHERE recorded = 'events'")
+    yield Figure("speed.yaml, events recorded a wall second", events / cost.wall_s / 1e6, "M")
+    yield Figure("  against the insert loop", events / cost.wall_s / insert_rate, "x", at_least=2)
+    yield Figure("  bytes an event", database.stat().st_size / events, "B", at_most=48)
+    yield Figure("  peak memory of 80 trials against 20", cost.peak_mb / short.peak_mb, "x", at_most=1.25)
+
+    yield Figure("events in that file", events / 1e6, "M", at_least=20)
+    trial = "SELECT * FROM events WHERE policy = 'default' AND trial = 40"
+    for name, arguments, limit_s in (
+        ("compare", ["compare", str(database)], 0.2),
+        ("report", ["report", str(database), "--force"], 2),
+        ("one trial's events, as CSV", ["sql", str(database), trial, "--format", "csv"], 0.2),
+        ("one partition's history", ["sql", str(database), f"{trial} AND topic = 'orders' AND partition = 7"], 0.2),
+    ):
+        yield Figure(f"  {name}", timed(PROGRAM, *arguments).wall_s, "s", at_most=limit_s)
+
+
+def parallel(database: Path) -> Iterator[Figure]:
+    work = ("speed.yaml", "--trials", "1000", *TOTALS)
+    alone_s = run(database, *work, "1").wall_s
+    yield Figure("two threads against one", alone_s / run(database, *work, "2").wall_s, "x", at_least=1.8)
+    if not shutil.which("mpirun"):
+        raise Unmeasured("mpirun is not installed")
+    mpirun = ["mpirun", "-n", "2", "--oversubscribe", "--bind-to", "none", "--allow-run-as-root"]
+    yield Figure("two MPI ranks against one", alone_s / run(database, *work, "1", launcher=mpirun).wall_s, "x", 1.7)
+
+
+def rare(database: Path) -> Iterator[Figure]:
+    scale = baseline("heap") / REFERENCE_HEAP_RATE
+    options = ("--cluster", SCENARIOS / "durability.yaml", "--rare", "--precision", "10%")
+    for scenario, limit_s in (("durability.yaml", 10), ("durability-rare.yaml", 20)):
+        cpu_s = run(database, scenario, *options).cpu_s
+        yield Figure(f"{scenario} to 10%, scaled CPU time", cpu_s * scale, "s", at_most=limit_s)
+        width = query(database, "SELECT ifnull((high - low) / 2 / mean, 1) FROM estimates WHERE metric = 'p_loss'")
+        yield Figure(f"  half-width reached on {scenario}", 100 * width, "%", at_most=10)
+
+
+# Each runs its yardstick beside its work, so that both meet the same machine.
+PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {p.__name__: p for p in (model, huge, recording, parallel, rare)}
+
+
+def print_row(figures: list[Figure]) -> None:
+    first = figures[0]
+    values = [figure.value for figure in figures]
+    middle = median(values)
+    target = ""
+    if first.at_least is not None:
+        target = f">= {first.at_least:<6.4g}{'met' if middle >= first.at_least else 'MISSED'}"
+    if first.at_most is not None:
+        target = f"<= {first.at_most:<6.4g}{'met' if middle <= first.at_most else 'MISSED'}"
+    print(f"{first.name:50}{middle:9.2f} {first.unit:2}{min(values):9.2f}{max(values):9.2f}  {target}".rstrip())
+
+
+def measure(name: str, rounds: int) -> bool:
+    seen: dict[str, list[Figure]] = {}
+    problem = None
     # Not in /tmp, which may be memory: recording should pay for the disk that results go to.
-    with tempfile.TemporaryDirectory(dir=ROOT / "build") as directory:
-        scratch = Path(directory)
-        return Round(
-            heap_rate=baseline("heap"),
-            one_thread=run(scratch, "speed.yaml", "--trials", "100", *totals, "1"),
-            two_threads=run(scratch, "speed.yaml", "--trials", "100", *totals, "2"),
-            large=run(scratch, "large.yaml", *totals, "1"),
-            insert_rate=baseline("insert", scratch / "baseline.db"),
-            recorded=run(scratch, "speed.yaml", "--record", "events"),
-        )
+    with tempfile.TemporaryDirectory(dir=ROOT / "build") as scratch:
+        try:
+            for _ in range(rounds):
+                for figure in PARTS[name](Path(scratch) / "run.db"):
+                    seen.setdefault(figure.name, []).append(figure)
+        except Unmeasured as reason:
+            problem = f"{name}: NOT MEASURED: {reason}"
+    for figures in seen.values():
+        print_row(figures)
+    print(problem or "", flush=True)
+    return problem is None
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="how many times to measure everything (default 5)")
-    count = parser.parse_args().rounds
-    if count < 1:
-        parser.error("--rounds must be at least 1")
-    rounds = []
-    for number in range(1, count + 1):
-        print(f"round {number} of {count}", file=sys.stderr)
-        rounds.append(measure_round())
-    print(f"{'':42}{'median':>10}{'least':>10}{'most':>10}")
-    for name, form, figure in FIGURES:
-        values = [figure(r) for r in rounds]
-        print(f"{name:42}" + "".join(f"{form.format(pick(values)):>10}" for pick in (median, min, max)))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=3, help="how many times to measure each part (default 3)")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1 or not set(arguments.parts) <= set(PARTS):
+        parser.error(f"--rounds is at least 1, and the parts are {', '.join(PARTS)}")
+    print(f"{f'load average {os.getloadavg()[0]:.1f}':50}{'median':>9}   {'least':>9}{'most':>9}  target", flush=True)
+    measured = [measure(name, arguments.rounds) for name in arguments.parts or PARTS]
+    return 0 if all(measured) else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
