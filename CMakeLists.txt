@@ -44,6 +44,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED DOC "Chart.js 3, for reports")
 
 # One library for each layer; a layer links only to those that it may include.
 function(faultline_layer name)
@@ -54,10 +55,24 @@ function(faultline_layer name)
   target_link_libraries(faultline_${name} PUBLIC ${ARGN})
 endfunction()
 
+# Makes each file a string of the analysis layer, as analysis/report/assets.h declares.
+function(faultline_embed)
+  foreach(path ${ARGN})
+    get_filename_component(name ${path} NAME)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+    file(CONFIGURE OUTPUT assets/${name}.c CONTENT "const unsigned char fl_asset_${name}[] = {${bytes}0};\n")
+    target_sources(faultline_analysis PRIVATE ${PROJECT_BINARY_DIR}/assets/${name}.c)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+endfunction()
+
 faultline_layer(sim PkgConfig::GSL m)
 target_include_directories(faultline_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 faultline_layer(faults faultline_sim)
 faultline_layer(analysis faultline_sim PkgConfig::SQLITE PkgConfig::GLIB PkgConfig::JANSSON)
+faultline_embed(${CHART_JS} analysis/report/report.js analysis/report/report.css)
 faultline_layer(experiments faultline_faults faultline_analysis PkgConfig::YAML Threads::Threads)
 faultline_layer(cli faultline_experiments)
 

@@ -2,94 +2,20 @@
 
 #include <math.h>
 
-#include "analysis/compare/figure.h"
+#include "analysis/compare/notes.h"
 #include "analysis/compare/verdict.h"
+#include "analysis/store/breakdowns.h"
 #include "cli/command.h"
-#include "cli/compare_grid.h"
+#include "cli/compare_page.h"
+#include "cli/require.h"
 #include "cli/text.h"
 
-/* With more policies than this, each gets its headline alone. */
-enum { EXPLAINED_MAX = 4 };
-
-G_GNUC_PRINTF(3, 4) static void print_paragraph(FILE *out, const char *lead, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fl_print_wrapped(out, lead, text, FL_PAGE_WIDTH);
-}
-
-static fl_words say_count(int64_t count, const char *noun) {
-    return fl_say("%s %s%s", fl_say_whole(count).text, noun, count == 1 ? "" : "s");
-}
-
-static void print_verdicts(FILE *out, const fl_comparison *comparison, int group) {
-    static const char *const leads[FL_FINDING_COUNT] = {[FL_FINDING_NONE] = "",
-                                                        [FL_FINDING_SAME] = "  same    ",
-                                                        [FL_FINDING_UNCLEAR] = "  unclear ",
-                                                        [FL_FINDING_LOWER] = "  better  ",
-                                                        [FL_FINDING_HIGHER] = "  worse   "};
-    gboolean explained = comparison->policy_count <= EXPLAINED_MAX;
-    int first = comparison->policy_count > 1;
-    for (int policy = first; policy < comparison->policy_count; policy++) {
-        g_auto(fl_verdict) verdict = fl_verdict_of(comparison, policy, group);
-        fputs(explained || policy == first ? "\n" : "", out);
-        print_paragraph(out, explained ? "" : "- ", "%s", verdict.headline);
-        for (guint i = 0; explained && i < verdict.grounds->len; i++) {
-            const fl_ground *ground = &g_array_index(verdict.grounds, fl_ground, i);
-            print_paragraph(out, leads[ground->finding], "%s", ground->text);
-        }
-    }
-}
-
-static void print_footnotes(FILE *out, const fl_comparison *comparison, fl_footnotes footnotes) {
-    fputc('\n', out);
-    print_paragraph(out, "", "Unavailable: a write would not be acknowledged. Lost: acknowledged, then gone.%s",
-                    comparison->trials == 1     ? ""
-                    : comparison->random_faults ? " Ranges are 95%."
-                                                : " Ranges are 95%, and cover only the luck of timing: the faults are "
-                                                  "scripted.");
-    if (footnotes.unseen) {
-        print_paragraph(
-            out, "", "'None seen' is not 'never': %s trials can miss what happens in %s of them, whatever its size.",
-            fl_say_whole(comparison->trials).text, fl_say_percent(fl_chance_unseen(comparison->trials)).text);
-    }
-    if (footnotes.thin) {
-        print_paragraph(out, "* ", "Seen in fewer than %d trials, so the true mean may lie well above the range.",
-                        FL_THIN_BELOW);
-    }
-    if (comparison->policy_count > EXPLAINED_MAX && comparison->trials > 1) {
-        print_paragraph(out, "", "Verdicts allow for luck among %d comparisons; --format csv gives every difference.",
-                        comparison->policy_count - 1);
-    }
-}
-
-static void print_page(FILE *out, const fl_comparison *comparison, const char *partial, char **caveats) {
-    print_paragraph(out, "", "%s: %s of %s, %s on %s, seed %s", comparison->scenario_path,
-                    say_count(comparison->trials, "trial").text, fl_say_period(comparison->duration_s).text,
-                    say_count(comparison->partitions, "partition").text, say_count(comparison->brokers, "broker").text,
-                    comparison->seed);
-    if (partial) {
-        print_paragraph(out, "", "%s", partial);
-    }
-    if (comparison->trials == 0) {
-        return;
-    }
-    fl_footnotes footnotes = {0};
-    for (int group = FL_WHOLE_CLUSTER; group < comparison->group_count; group++) {
-        fputc('\n', out);
-        if (group != FL_WHOLE_CLUSTER) {
-            print_paragraph(out, "", "Group '%s'", comparison->groups[group]);
-        }
-        fl_print_figures(out, comparison, group, &footnotes);
-        print_verdicts(out, comparison, group);
-        for (char **caveat = caveats; group == FL_WHOLE_CLUSTER && *caveat; caveat++) {
-            fputs(caveat == caveats ? "\n" : "", out);
-            print_paragraph(out, "Caveat: ", "%s", *caveat);
-        }
-    }
-    print_footnotes(out, comparison, footnotes);
-}
+typedef struct {
+    fl_format format;
+    gboolean brief;      /* the figures and the verdict alone */
+    fl_dimension by;     /* one breakdown in place of the comparison; FL_DIMENSION_COUNT for none */
+    char **requirements; /* or NULL */
+} request;
 
 static void add_estimate(fl_table *table, const fl_estimate *estimate) {
     fl_table_real(table, estimate->mean);
@@ -97,63 +23,176 @@ static void add_estimate(fl_table *table, const fl_estimate *estimate) {
     fl_table_real(table, estimate->high);
 }
 
+static void add_measure_row(fl_table *table, const fl_page *page, int policy, int group, int measure, int cheapest) {
+    const fl_comparison *comparison = page->comparison;
+    const fl_candidate *own = &comparison->policies[policy];
+    const fl_result *result = fl_result_of(comparison, policy, group, measure);
+    fl_table_text(table, group == FL_WHOLE_CLUSTER ? NULL : comparison->groups[group]);
+    fl_table_text(table, own->name);
+    fl_table_text(table, fl_measure_name(measure));
+    add_estimate(table, &result->value);
+    fl_table_integer(table, comparison->trials);
+    fl_table_integer(table, result->value.nonzero);
+    for (int which = 0; which < FL_TAIL_COUNT; which++) {
+        fl_table_real(table, fl_tail_of(page->tails, policy, group, measure, which));
+    }
+    fl_table_text(table, policy > 0 ? comparison->policies[0].name : NULL);
+    add_estimate(table, &result->difference);
+    fl_table_real(table, result->difference.p_value);
+    fl_table_text(table, fl_finding_names[result->finding]);
+    fl_table_real(table, ceil(result->trials_needed));
+
+    fl_table_real(table, fl_exchange_rate(comparison, policy, group).mean);
+    fl_table_real(table, own->storage_bytes);
+    fl_table_text(table, fl_has_frontier(comparison) ? fl_frontier_names[own->frontier] : NULL);
+    fl_table_text(table, own->frontier == FL_FRONTIER_YES ? NULL : comparison->policies[own->rival].name);
+    const char *answer =
+        policy == cheapest ? "cheapest" : fl_answer_names[fl_answer_of(comparison, policy, page->requirements)];
+    fl_table_text(table, page->requirements.count > 0 ? answer : NULL);
+}
+
 /* For programs: every measure in the database's own units. */
-static gboolean print_rows(FILE *out, const fl_comparison *comparison, fl_format format, GError **error) {
-    static const char *const columns[] = {"topic_group",    "policy",          "metric",  "mean",     "low",
-                                          "high",           "trials",          "nonzero", "baseline", "difference",
-                                          "difference_low", "difference_high", "p_value", "finding",  "trials_needed"};
+static gboolean print_measure_rows(FILE *out, const fl_page *page, fl_format format, GError **error) {
+    static const char *const columns[] = {"topic_group",
+                                          "policy",
+                                          "metric",
+                                          "mean",
+                                          "low",
+                                          "high",
+                                          "trials",
+                                          "nonzero",
+                                          "median",
+                                          "p95",
+                                          "p99",
+                                          "worst",
+                                          "baseline",
+                                          "difference",
+                                          "difference_low",
+                                          "difference_high",
+                                          "p_value",
+                                          "finding",
+                                          "trials_needed",
+                                          "exchange_rate",
+                                          "storage_bytes",
+                                          "frontier",
+                                          "beaten_by",
+                                          "requirements"};
+    const fl_comparison *comparison = page->comparison;
+    int cheapest = fl_cheapest_meeting(comparison, page->requirements);
     fl_table *table = fl_table_new(out, format, columns, G_N_ELEMENTS(columns));
     for (int group = FL_WHOLE_CLUSTER; comparison->trials > 0 && group < comparison->group_count; group++) {
         for (int policy = 0; policy < comparison->policy_count; policy++) {
             for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
-                const fl_result *result = fl_result_of(comparison, policy, group, measure);
-                fl_table_text(table, group == FL_WHOLE_CLUSTER ? NULL : comparison->groups[group]);
-                fl_table_text(table, comparison->policies[policy]);
-                fl_table_text(table, fl_measure_name(measure));
-                add_estimate(table, &result->value);
-                fl_table_integer(table, comparison->trials);
-                fl_table_integer(table, result->value.nonzero);
-                fl_table_text(table, policy > 0 ? comparison->policies[0] : NULL);
-                add_estimate(table, &result->difference);
-                fl_table_real(table, result->difference.p_value);
-                fl_table_text(table, fl_finding_names[result->finding]);
-                fl_table_real(table, ceil(result->trials_needed));
+                add_measure_row(table, page, policy, group, measure, cheapest);
             }
         }
     }
     return fl_table_finish(table, error);
 }
 
-gboolean fl_print_comparison(FILE *out, const char *path, fl_format format, GError **error) {
-    g_autoptr(fl_comparison) comparison = fl_comparison_load(path, error);
-    if (!comparison) {
-        return FALSE;
+static gboolean print_share_rows(FILE *out, const fl_shares *shares, fl_format format, GError **error) {
+    const char *const columns[] = {
+        "policy",       fl_dimension_names[shares->dimension], "incidents", "unwritable", "share_of_unwritable", "lost",
+        "share_of_lost"};
+    fl_table *table = fl_table_new(out, format, columns, G_N_ELEMENTS(columns));
+    for (int policy = 0; policy < shares->comparison->policy_count; policy++) {
+        for (guint i = 0; i < shares->policies[policy]->len; i++) {
+            const fl_share *share = &g_array_index(shares->policies[policy], fl_share, i);
+            fl_table_text(table, shares->comparison->policies[policy].name);
+            fl_table_text(table, share->name);
+            fl_table_real(table, shares->dimension == FL_BY_CAUSE ? share->incidents : NAN);
+            fl_table_real(table, share->unwritable);
+            fl_table_real(table, share->of_unwritable);
+            fl_table_real(table, share->lost);
+            fl_table_real(table, share->of_lost);
+        }
     }
-    g_autofree char *partial = fl_verdict_partial(comparison);
-    if (format == FL_FORMAT_TABLE) {
-        g_auto(GStrv) caveats = fl_verdict_caveats(comparison);
-        print_page(out, comparison, partial, caveats);
-        return fl_flush(out, error);
-    }
+    return fl_table_finish(table, error);
+}
+
+/* Rows have no place for sentences, so those that a reader must not miss go to stderr. */
+static void note_beside_rows(const fl_page *page) {
+    g_autofree char *partial = fl_note_partial(page->comparison);
     if (partial) {
         fl_note("%s", partial);
     }
-    for (char **caveat = comparison->caveats; *caveat; caveat++) {
+    for (char **caveat = page->comparison->caveats; *caveat; caveat++) {
         fl_note("Caveat: %s", *caveat);
     }
-    return print_rows(out, comparison, format, error);
+    g_auto(GStrv) advice = fl_requirements_advice(page->comparison, page->requirements);
+    for (char **line = advice; page->requirements.count > 0 && *line; line++) {
+        fl_note("%s", *line);
+    }
+}
+
+static gboolean print(FILE *out, const fl_page *page, const request *wanted, GError **error) {
+    const fl_shares *only = wanted->by == FL_BY_CAUSE ? page->causes : wanted->by == FL_BY_TOPIC ? page->topics : NULL;
+    if (wanted->format != FL_FORMAT_TABLE) {
+        note_beside_rows(page);
+        return only ? print_share_rows(out, only, wanted->format, error)
+                    : print_measure_rows(out, page, wanted->format, error);
+    }
+    if (only) {
+        fl_print_shares(out, only);
+    } else {
+        fl_print_page(out, page);
+    }
+    return fl_flush(out, error);
+}
+
+static gboolean compare(FILE *out, const char *path, const request *wanted, GError **error) {
+    g_autoptr(fl_db) db = fl_db_open(path, error);
+    g_autoptr(fl_comparison) comparison = db ? fl_comparison_load(db, error) : NULL;
+    g_autoptr(GArray) targets = comparison ? fl_parse_requirements(wanted->requirements, comparison, error) : NULL;
+    if (!targets) {
+        return FALSE;
+    }
+    g_autoptr(fl_tails) tails = wanted->brief ? NULL : fl_tails_load(db, comparison);
+    g_autoptr(fl_breakdown) breakdown = wanted->brief ? NULL : fl_read_breakdown(db);
+    gboolean broken_down = breakdown && !db->error;
+    g_autoptr(fl_shares) causes = broken_down ? fl_shares_load(db, comparison, breakdown, FL_BY_CAUSE) : NULL;
+    g_autoptr(fl_shares) topics = broken_down ? fl_shares_load(db, comparison, breakdown, FL_BY_TOPIC) : NULL;
+    fl_page page = {comparison, wanted->brief, tails, causes, topics, {(void *)targets->data, (int)targets->len}};
+    return fl_db_ok(db, error) && print(out, &page, wanted, error) &&
+           fl_requirements_met(comparison, page.requirements, error);
+}
+
+gboolean fl_print_comparison(FILE *out, const char *path, fl_format format, GError **error) {
+    request wanted = {.format = format, .brief = format == FL_FORMAT_TABLE, .by = FL_DIMENSION_COUNT};
+    return compare(out, path, &wanted, error);
+}
+
+static gboolean parse_by(const char *name, request *wanted, GError **error) {
+    wanted->by = FL_DIMENSION_COUNT;
+    for (fl_dimension by = FL_BY_CAUSE; name && by <= FL_BY_TOPIC; by++) {
+        wanted->by = g_ascii_strcasecmp(name, fl_dimension_names[by]) ? wanted->by : by;
+    }
+    if (name && wanted->by == FL_DIMENSION_COUNT) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "--by '%s' is unknown; use cause or topic", name);
+        return FALSE;
+    }
+    if (name && wanted->requirements) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "--by and --require ask different questions; give one of them");
+        return FALSE;
+    }
+    return TRUE;
 }
 
 static gboolean compare_main(char **argv, GError **error) {
-    g_autofree char *format_name = NULL;
-    const GOptionEntry options[] = {{"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-                                     "table (the default); or csv or json, with every metric in the database's units",
-                                     "FORMAT"},
-                                    {0}};
+    g_autofree char *format = NULL;
+    g_autofree char *by = NULL;
+    g_auto(GStrv) requirements = NULL;
+    const GOptionEntry options[] = {
+        {"require", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &requirements,
+         "Name the cheapest policy that meets every such target, or exit 3", "'[GROUP.]METRIC<LIMIT'"},
+        {"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "Give one breakdown in full", "cause|topic"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "csv and json give every metric, in the database's units",
+         "table|csv|json"},
+        {0}};
     g_auto(GStrv) operands = fl_command_parse(&fl_compare_command, options, argv, error);
-    fl_format format = FL_FORMAT_TABLE;
-    return operands && fl_format_parse(format_name, &format, error) &&
-           fl_print_comparison(stdout, operands[0], format, error);
+    request wanted = {.requirements = requirements};
+    return operands && fl_format_parse(format, &wanted.format, error) && parse_by(by, &wanted, error) &&
+           compare(stdout, operands[0], &wanted, error);
 }
 
 const fl_command fl_compare_command = {
@@ -163,6 +202,7 @@ const fl_command fl_compare_command = {
     .operands_max = 1,
     .summary = "Show a run's policies side by side, and give a verdict",
     .examples = "  faultline compare results/demo.db\n"
-                "  faultline compare results/demo.db --format csv > comparison.csv\n",
+                "  faultline compare results/demo.db --require 'p_loss<1%' --require 'unwritable<30m/y'\n"
+                "  faultline compare results/demo.db --by topic --format csv > topics.csv\n",
     .main = compare_main,
 };

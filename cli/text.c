@@ -36,12 +36,10 @@ int fl_text_width(const char *text) {
     return width;
 }
 
-void fl_print_wrapped(FILE *out, const char *lead, const char *text, int width) {
+void fl_print_wrapped(FILE *out, int margin, const char *text, int width) {
     g_autofree char *shown = fl_printable(text);
     g_auto(GStrv) words = g_strsplit(shown, " ", -1);
-    int margin = fl_text_width(lead);
     int column = margin;
-    fputs(lead, out);
     for (char **word = words; *word; word++) {
         int length = fl_text_width(*word);
         if (column > margin && column + 1 + length > width) {

@@ -11,8 +11,8 @@ char *fl_printable(const char *text);
 /* The terminal columns that printable text takes. */
 int fl_text_width(const char *text);
 
-/* Prints `text` in lines of at most `width` columns, broken at spaces: the first after `lead`, the rest under it. */
-void fl_print_wrapped(FILE *out, const char *lead, const char *text, int width);
+/* Prints `text` in lines of at most `width` columns, broken at spaces. The cursor is already at `margin`. */
+void fl_print_wrapped(FILE *out, int margin, const char *text, int width);
 
 /* Fails if anything printed to `out` could not be written. */
 gboolean fl_flush(FILE *out, GError **error);

@@ -2,18 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/store/db.h"
-
-static char **read_texts(fl_db *db, const char *query) {
-    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(db, "%s", query);
-    while (fl_db_step(db, rows)) {
-        const char *text = fl_column_text(rows, 0);
-        g_strv_builder_add(texts, text ? text : "");
-    }
-    return g_strv_builder_end(texts);
-}
-
 static double read_real(sqlite3_stmt *row, int column) {
     return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN : sqlite3_column_double(row, column);
 }
@@ -21,8 +9,9 @@ static double read_real(sqlite3_stmt *row, int column) {
 static void read_run(fl_db *db, fl_comparison *comparison) {
     g_autoptr(sqlite3_stmt) row = fl_db_prepare(
         db, "SELECT ifnull(scenario_path, ''), ifnull(seed, ''), duration_s, random_faults, trials_planned,"
-            " trials_done, complete, (SELECT sum(partitions) FROM topics WHERE policy = p.policy),"
-            " (SELECT count(*) FROM brokers WHERE policy = p.policy) FROM run, policies p WHERE p.id = 0");
+            " trials_done, complete, (SELECT count(*) FROM brokers WHERE policy = p.policy),"
+            " (SELECT max(weight <> 1) FROM (SELECT weight FROM trial_rows LIMIT 1000))"
+            " FROM run, policies p WHERE p.id = 0");
     if (fl_db_step(db, row)) {
         *comparison = (fl_comparison){.scenario_path = g_strdup(fl_column_text(row, 0)),
                                       .seed = g_strdup(fl_column_text(row, 1)),
@@ -31,14 +20,31 @@ static void read_run(fl_db *db, fl_comparison *comparison) {
                                       .trials_planned = sqlite3_column_int64(row, 4),
                                       .trials = sqlite3_column_int64(row, 5),
                                       .complete = sqlite3_column_int(row, 6) != 0,
-                                      .partitions = sqlite3_column_int64(row, 7),
-                                      .brokers = sqlite3_column_int64(row, 8)};
+                                      .brokers = sqlite3_column_int64(row, 7),
+                                      .weighted = sqlite3_column_int(row, 8) != 0};
     }
-    comparison->policies = read_texts(db, "SELECT policy FROM policies ORDER BY id");
-    comparison->groups = read_texts(db, "SELECT topic_group FROM topic_groups ORDER BY id");
-    comparison->caveats = read_texts(db, "SELECT value FROM run, json_each(run.caveats)");
-    comparison->policy_count = (int)g_strv_length(comparison->policies);
+    comparison->groups = fl_db_texts(db, "SELECT topic_group FROM topic_groups ORDER BY id");
+    comparison->caveats = fl_db_texts(db, "SELECT value FROM run, json_each(run.caveats)");
     comparison->group_count = (int)g_strv_length(comparison->groups);
+}
+
+/* A topic that keeps its records for ever is costed at what one trial writes. */
+static void read_policies(fl_db *db, fl_comparison *comparison) {
+    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
+        db, "SELECT ifnull(p.policy, ''), ifnull(p.overrides, '{}'), sum(partitions), total(replication_factor * min("
+            "  rate * record_size * iif(ms >= 0, ms / 1e3, duration_s), iif(bytes >= 0, bytes * partitions, 1e300)))"
+            " FROM run, policies p LEFT JOIN (SELECT *, settings ->> '$.\"retention.ms\"' AS ms,"
+            "  settings ->> '$.\"retention.bytes\"' AS bytes FROM topics) USING (policy) GROUP BY p.id ORDER BY p.id");
+    GArray *policies = g_array_new(FALSE, FALSE, sizeof(fl_candidate));
+    while (fl_db_step(db, rows)) {
+        fl_candidate policy = {.name = g_strdup(fl_column_text(rows, 0)),
+                               .overrides = g_strdup(fl_column_text(rows, 1)),
+                               .partitions = sqlite3_column_int64(rows, 2),
+                               .storage_bytes = sqlite3_column_double(rows, 3)};
+        g_array_append_val(policies, policy);
+    }
+    comparison->policy_count = (int)policies->len;
+    comparison->policies = (void *)g_array_free(policies, FALSE);
 }
 
 static int measure_named(const char *name) {
@@ -75,25 +81,22 @@ static void read_estimates(fl_db *db, fl_comparison *comparison, gboolean differ
     }
 }
 
-static gboolean is_whole(const fl_comparison *comparison, size_t result_count) {
-    for (size_t i = 0; comparison->trials > 0 && i < result_count; i++) {
-        if (isnan(comparison->results[i].value.mean)) {
+static gboolean is_whole(const fl_comparison *comparison) {
+    for (size_t row = 0; comparison->trials > 0 && row < fl_row_count(comparison); row++) {
+        if (isnan(comparison->results[row * FL_MEASURE_COUNT + FL_MEASURE_P_LOSS].value.mean)) {
             return FALSE;
         }
     }
     return comparison->duration_s > 0;
 }
 
-fl_comparison *fl_comparison_load(const char *path, GError **error) {
-    g_autoptr(fl_db) db = fl_db_open(path, error);
-    if (!db) {
-        return NULL;
-    }
+fl_comparison *fl_comparison_load(fl_db *db, GError **error) {
     g_autoptr(fl_comparison) comparison = g_new0(fl_comparison, 1);
-    fl_db_exec(db, "SAVEPOINT one_moment"); /* the run may still be writing */
+    fl_db_exec(db, "SAVEPOINT one_moment");
     read_run(db, comparison);
+    read_policies(db, comparison);
 
-    size_t count = (size_t)comparison->policy_count * (size_t)(comparison->group_count + 1) * FL_MEASURE_COUNT;
+    size_t count = fl_row_count(comparison) * FL_MEASURE_COUNT;
     const fl_estimate unknown = {.mean = NAN, .low = NAN, .high = NAN, .p_value = NAN};
     comparison->results = g_new(fl_result, count);
     for (size_t i = 0; i < count; i++) {
@@ -104,13 +107,14 @@ fl_comparison *fl_comparison_load(const char *path, GError **error) {
     if (!fl_db_ok(db, error)) {
         return NULL;
     }
-    if (!is_whole(comparison, count)) {
+    if (!is_whole(comparison)) {
         g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
                     "%s: some of the run's rows are missing, as if the file had been edited; run the study again",
-                    path);
+                    db->path);
         return NULL;
     }
     fl_comparison_judge(comparison);
+    fl_comparison_mark_frontier(comparison);
     return g_steal_pointer(&comparison);
 }
 
@@ -118,7 +122,11 @@ void fl_comparison_free(fl_comparison *comparison) {
     if (comparison) {
         g_free(comparison->scenario_path);
         g_free(comparison->seed);
-        g_strfreev(comparison->policies);
+        for (int policy = 0; policy < comparison->policy_count; policy++) {
+            g_free(comparison->policies[policy].name);
+            g_free(comparison->policies[policy].overrides);
+        }
+        g_free(comparison->policies);
         g_strfreev(comparison->groups);
         g_strfreev(comparison->caveats);
         g_free(comparison->results);

@@ -18,12 +18,16 @@ typedef struct {
     gboolean thin;         /* too few trials were not 0 for the range to be relied on */
 } fl_figure;
 
-enum { FL_THIN_BELOW = 10 };
-
 gboolean fl_is_yearly(const fl_comparison *comparison);
 
 /* Whether one trial is one year, so that nothing is scaled. */
 gboolean fl_lasts_a_year(const fl_comparison *comparison);
+
+/* The view in which a measure is tabled and charted. */
+fl_view fl_main_view(const fl_comparison *comparison, int measure);
+
+/* A value in that view, as a number: a share is minutes a year, or seconds in all. */
+double fl_scale_measure(const fl_comparison *comparison, int measure, double value);
 
 /* A value of `measure`, or a difference, in the plain view. Yearly shares are bare numbers of minutes. */
 fl_words fl_say_measure(const fl_comparison *comparison, int measure, double value);

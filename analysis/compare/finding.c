@@ -10,25 +10,34 @@
 #define POWER 0.8
 
 const char *const fl_finding_names[FL_FINDING_COUNT] = {
-    [FL_FINDING_SAME] = "same",
-    [FL_FINDING_UNCLEAR] = "unclear",
-    [FL_FINDING_LOWER] = "lower",
-    [FL_FINDING_HIGHER] = "higher",
+    [FL_FINDING_SAME] = "same",   [FL_FINDING_CLOSE] = "close",   [FL_FINDING_UNCLEAR] = "unclear",
+    [FL_FINDING_LOWER] = "lower", [FL_FINDING_HIGHER] = "higher",
 };
 
 static fl_finding by_sign(const fl_result *result) {
     return result->difference.mean < 0 ? FL_FINDING_LOWER : FL_FINDING_HIGHER;
 }
 
-/* Supposes that the interval's side towards 0 shrinks with the root of the trials. */
-static double trials_needed(const fl_estimate *difference, int64_t trials, double level) {
-    if (difference->mean == 0) {
+/* Supposes that the interval's side towards the limit shrinks with the root of the trials; or, if nothing was seen and
+ * nothing will be, with the trials themselves. */
+double fl_trials_to_clear(const fl_estimate *estimate, double limit, int64_t trials, double level) {
+    double gap = estimate->mean - limit;
+    if (gap == 0) {
         return NAN;
     }
-    double margin = difference->mean > 0 ? difference->mean - difference->low : difference->high - difference->mean;
+    double margin = gap > 0 ? estimate->mean - estimate->low : estimate->high - estimate->mean;
+    if (estimate->nonzero == 0) {
+        return 1.1 * (double)trials * margin / fabs(gap);
+    }
     double error = margin / gsl_cdf_ugaussian_Qinv(FL_SIGNIFICANCE / 2);
-    double ratio = error * (gsl_cdf_ugaussian_Qinv(level / 2) + gsl_cdf_ugaussian_Pinv(POWER)) / difference->mean;
+    double ratio = error * (gsl_cdf_ugaussian_Qinv(level / 2) + gsl_cdf_ugaussian_Pinv(POWER)) / gap;
     return (double)trials * fmax(ratio * ratio, 2);
+}
+
+/* A few small differences say nothing of a large one that has not been drawn yet. */
+static gboolean is_slight_at_most(const fl_result *result) {
+    const fl_estimate *gap = &result->difference;
+    return gap->nonzero >= FL_THIN_BELOW && fmax(gap->high, -gap->low) <= FL_SLIGHT * (result->value.mean - gap->mean);
 }
 
 static int by_p_value(gconstpointer a, gconstpointer b) {
@@ -42,7 +51,9 @@ static void judge_family(fl_comparison *comparison, int measure, int first_group
     for (int policy = 1; policy < comparison->policy_count; policy++) {
         for (int group = first_group; group < end_group; group++) {
             fl_result *result = fl_result_of(comparison, policy, group, measure);
-            if (result->difference.nonzero == 0) {
+            if (isnan(result->difference.mean)) {
+                result->finding = FL_FINDING_NONE;
+            } else if (result->difference.nonzero == 0) {
                 result->finding = FL_FINDING_SAME;
             } else if (comparison->trials == 1) {
                 result->finding = by_sign(result);
@@ -60,9 +71,11 @@ static void judge_family(fl_comparison *comparison, int measure, int first_group
         if (result->difference.p_value < level) {
             result->finding = by_sign(result);
             undecided--;
+        } else if (is_slight_at_most(result)) {
+            result->finding = FL_FINDING_CLOSE;
         } else {
             result->finding = FL_FINDING_UNCLEAR;
-            result->trials_needed = trials_needed(&result->difference, comparison->trials, level);
+            result->trials_needed = fl_trials_to_clear(&result->difference, 0, comparison->trials, level);
         }
     }
 }

@@ -4,8 +4,10 @@
 
 #include "analysis/compare/figure.h"
 
-/* Enough trials prove any difference, however small. Under this share of the baseline, it is called slight. */
-#define SLIGHT 0.02
+const char *const fl_ground_words[FL_FINDING_COUNT] = {
+    [FL_FINDING_SAME] = "same",    [FL_FINDING_CLOSE] = "close",  [FL_FINDING_UNCLEAR] = "unclear",
+    [FL_FINDING_LOWER] = "better", [FL_FINDING_HIGHER] = "worse",
+};
 
 typedef enum { AVAILABILITY, DURABILITY, ASPECT_COUNT } aspect;
 
@@ -23,7 +25,7 @@ static const struct {
 
 /* What the findings on one aspect come to. */
 typedef struct {
-    gboolean better, worse, unclear, substantial;
+    gboolean better, worse, close, unclear, substantial;
 } standing;
 
 /* What follows an amount of `measure`, to give its unit and period. */
@@ -56,10 +58,11 @@ static void append_gap(GString *text, const fl_comparison *comparison, int measu
     }
 }
 
-static void append_ratio(GString *text, double value, double baseline) {
+static void append_ratio(GString *text, int measure, double value, double baseline) {
     double ratio = baseline > 0 ? value / baseline : NAN;
     if (ratio >= 2) {
-        g_string_append_printf(text, ", %s times as much", fl_say_number(ratio).text);
+        g_string_append_printf(text, ", %s times as %s", fl_say_number(ratio).text,
+                               measure == FL_MEASURE_P_LOSS ? "likely" : "much");
     } else if (ratio > 0 && fabs(ratio - 1) >= 1e-5) {
         g_string_append_printf(text, ", or %s", fl_say_percent(fabs(ratio - 1)).text);
     }
@@ -67,7 +70,7 @@ static void append_ratio(GString *text, double value, double baseline) {
 
 static void append_doubt(GString *text, const fl_comparison *comparison, int measure, const fl_result *result) {
     const fl_estimate *gap = &result->difference;
-    g_string_append_printf(text, "too close to call (%s%s to %s%s%s)", gap->low > 0 ? "+" : "",
+    g_string_append_printf(text, "cannot tell (%s%s to %s%s%s)", gap->low > 0 ? "+" : "",
                            say_gap(comparison, measure, gap->low).text, gap->high > 0 ? "+" : "",
                            say_gap(comparison, measure, gap->high).text,
                            measure == FL_MEASURE_P_LOSS ? " points" : unit_of(comparison, measure).text);
@@ -86,9 +89,13 @@ static char *ground_text(const fl_comparison *comparison, int policy, int group,
     g_string_printf(text, "%s: ", criteria[criterion].subject);
     if (result->finding == FL_FINDING_UNCLEAR) {
         append_doubt(text, comparison, measure, result);
+    } else if (result->finding == FL_FINDING_CLOSE) {
+        double gap = fmax(result->difference.high, -result->difference.low);
+        g_string_append_printf(text, "within %s of each other",
+                               fl_say_percent(gap / fl_result_of(comparison, 0, group, measure)->value.mean).text);
     } else if (result->finding != FL_FINDING_SAME) {
         append_gap(text, comparison, measure, &result->difference);
-        append_ratio(text, result->value.mean, fl_result_of(comparison, 0, group, measure)->value.mean);
+        append_ratio(text, measure, result->value.mean, fl_result_of(comparison, 0, group, measure)->value.mean);
     } else if (result->value.nonzero == 0) {
         g_string_append(text, comparison->trials > 1 ? "none seen under either" : "none under either");
     } else if (measure == FL_MEASURE_P_LOSS) {
@@ -102,6 +109,9 @@ static char *ground_text(const fl_comparison *comparison, int policy, int group,
 /* Leaves out a measure that would only repeat another. */
 static gboolean is_worth_saying(const fl_comparison *comparison, int policy, int group, int measure) {
     const fl_result *result = fl_result_of(comparison, policy, group, measure);
+    if (result->finding == FL_FINDING_NONE) {
+        return FALSE;
+    }
     if (measure == FL_MEASURE_P_LOSS) {
         gboolean none_lost = result->finding == FL_FINDING_SAME && result->value.nonzero == 0;
         return comparison->trials > 1 && !none_lost;
@@ -124,8 +134,8 @@ static fl_words say_standing(standing s, aspect which) {
 
 static char *headline(const fl_comparison *comparison, int policy, const standing *standings) {
     static const char *const nouns[] = {[AVAILABILITY] = "availability", [DURABILITY] = "durability"};
-    const char *name = comparison->policies[policy];
-    const char *baseline = comparison->policies[0];
+    const char *name = comparison->policies[policy].name;
+    const char *baseline = comparison->policies[0].name;
     standing available = standings[AVAILABILITY];
     standing durable = standings[DURABILITY];
     gboolean one_trial = comparison->trials == 1;
@@ -140,6 +150,7 @@ static char *headline(const fl_comparison *comparison, int policy, const standin
         aspect decided = is_decided(available) ? AVAILABILITY : DURABILITY;
         aspect other = is_decided(available) ? DURABILITY : AVAILABILITY;
         const char *rest = standings[other].unclear ? "The trials cannot tell them apart on"
+                           : standings[other].close ? "They are nearly equal in"
                            : one_trial              ? "They did not differ in"
                                                     : "No trial showed a difference in";
         return g_strdup_printf("'%s' %s %s than '%s'. %s %s.", name, is, say_standing(standings[decided], decided).text,
@@ -149,24 +160,31 @@ static char *headline(const fl_comparison *comparison, int policy, const standin
         return g_strdup_printf("These %s trials cannot tell '%s' from '%s'.", fl_say_whole(comparison->trials).text,
                                name, baseline);
     }
+    if (available.close || durable.close) {
+        return g_strdup_printf("'%s' and '%s' are nearly equal in availability and durability.", name, baseline);
+    }
     return g_strdup_printf("'%s' and '%s' were equally available and durable%s.", name, baseline,
                            one_trial ? "" : " in every trial");
 }
 
 static void append_loss(GString *text, const fl_comparison *comparison, int group) {
     const fl_estimate *lost = &fl_result_of(comparison, 0, group, FL_METRIC_LOST)->value;
-    fl_words amount = fl_say_measure(comparison, FL_METRIC_LOST, lost->mean);
+    const fl_estimate *p_loss = &fl_result_of(comparison, 0, group, FL_MEASURE_P_LOSS)->value;
     fl_figure chance = fl_figure_of(comparison, 0, group, FL_MEASURE_P_LOSS, FL_VIEW_PLAIN);
     fl_words period = unit_of(comparison, FL_MEASURE_P_LOSS);
     if (comparison->trials == 1) {
-        g_string_append_printf(text, " Acknowledged records lost: %s.", lost->nonzero ? amount.text : "none");
-    } else if (lost->nonzero == 0) {
-        g_string_append_printf(text, " No trial lost a record, which puts the chance of loss %s%s.", chance.range.text,
-                               period.text);
+        fl_words amount = fl_say_measure(comparison, FL_METRIC_LOST, lost->mean);
+        g_string_append_printf(text, "Acknowledged records lost: %s.", lost->nonzero ? amount.text : "none");
+    } else if (p_loss->nonzero == 0) {
+        g_string_append(text, "No trial lost a record");
+        if (*chance.range.text) {
+            g_string_append_printf(text, ", which puts the chance of loss %s%s", chance.range.text, period.text);
+        }
+        g_string_append_c(text, '.');
     } else {
-        double each = lost->mean * (double)comparison->trials / (double)lost->nonzero;
-        g_string_append_printf(text, " The chance of loss is %s%s (%s); a trial with a loss averaged %s records.",
-                               chance.value.text, period.text, chance.range.text, fl_say_number(each).text);
+        g_string_append_printf(text, "The chance of loss is %s%s (%s); when there is any, it averages %s records.",
+                               chance.value.text, period.text, chance.range.text,
+                               fl_say_number(lost->mean / p_loss->mean).text);
     }
 }
 
@@ -175,17 +193,53 @@ static char *cost_of_faults(const fl_comparison *comparison, int group) {
     fl_words time = fl_say_measure(comparison, FL_METRIC_UNWRITABLE, unwritable->mean);
     fl_words uptime = fl_figure_of(comparison, 0, group, FL_METRIC_UNWRITABLE, FL_VIEW_UPTIME).value;
     GString *text = g_string_new(NULL);
-    if (unwritable->nonzero == 0) {
-        g_string_append(text, "No partition was ever unavailable.");
-    } else if (fl_is_yearly(comparison)) {
-        g_string_printf(text, "The average partition is unavailable for %s minutes a year, which is %s nines.",
+    if (unwritable->mean == 0) {
+        g_string_append(text, "No partition was ever unavailable. ");
+    } else if (unwritable->mean > 0 && fl_is_yearly(comparison)) {
+        g_string_printf(text, "The average partition is unavailable for %s minutes a year, which is %s nines. ",
                         time.text, uptime.text);
-    } else {
-        g_string_printf(text, "The average partition was unavailable for %s, or %s of the time.", time.text,
+    } else if (unwritable->mean > 0) {
+        g_string_printf(text, "The average partition was unavailable for %s, or %s of the time. ", time.text,
                         uptime.text);
     }
     append_loss(text, comparison, group);
     return g_string_free(text, FALSE);
+}
+
+fl_estimate fl_exchange_rate(const fl_comparison *comparison, int policy, int group) {
+    const fl_result *time = fl_result_of(comparison, policy, group, FL_METRIC_UNWRITABLE);
+    const fl_result *lost = fl_result_of(comparison, policy, group, FL_METRIC_LOST);
+    if (!fl_is_decided(time->finding) || !(time->difference.mean * lost->difference.mean < 0)) {
+        return (fl_estimate){.mean = NAN, .low = NAN, .high = NAN};
+    }
+    double minutes = -comparison->duration_s / 60;
+    double corners[] = {lost->difference.low / time->difference.low, lost->difference.low / time->difference.high,
+                        lost->difference.high / time->difference.low, lost->difference.high / time->difference.high};
+    fl_estimate rate = {.mean = lost->difference.mean / time->difference.mean / minutes, .low = NAN, .high = NAN};
+    for (size_t i = 0; i < G_N_ELEMENTS(corners); i++) {
+        rate.low = fmin(rate.low, corners[i] / minutes);
+        rate.high = fmax(rate.high, corners[i] / minutes);
+    }
+    return rate;
+}
+
+static char *exchange_text(const fl_comparison *comparison, int policy, int group) {
+    fl_estimate rate = fl_exchange_rate(comparison, policy, group);
+    if (isnan(rate.mean)) {
+        return NULL;
+    }
+    gboolean saves = fl_result_of(comparison, policy, group, FL_METRIC_UNWRITABLE)->finding == FL_FINDING_LOWER;
+    fl_words low = fl_say_number(rate.low);
+    fl_words high = fl_say_number(rate.high);
+    fl_words amount = fl_say("%s more records", fl_say_number(rate.mean).text);
+    if (!fl_is_decided(fl_result_of(comparison, policy, group, FL_METRIC_LOST)->finding)) {
+        amount = fl_say("at most %s more records", high.text);
+    } else if (!isnan(rate.low) && !g_str_equal(low.text, high.text)) {
+        amount = fl_say("%s (%s to %s)", amount.text, low.text, high.text);
+    }
+    return g_strdup_printf(
+        "Exchange rate: '%s' loses %s for each minute of unavailability that it spares the average partition.",
+        comparison->policies[saves ? policy : 0].name, amount.text);
 }
 
 fl_verdict fl_verdict_of(const fl_comparison *comparison, int policy, int group) {
@@ -201,16 +255,18 @@ fl_verdict fl_verdict_of(const fl_comparison *comparison, int policy, int group)
         standing *s = &standings[criteria[i].aspect];
         s->better |= result->finding == FL_FINDING_LOWER;
         s->worse |= result->finding == FL_FINDING_HIGHER;
-        s->unclear |= result->finding == FL_FINDING_UNCLEAR;
+        s->close |= result->finding == FL_FINDING_CLOSE;
+        s->unclear |= result->finding == FL_FINDING_UNCLEAR || result->finding == FL_FINDING_NONE;
         s->substantial |=
-            (result->finding == FL_FINDING_LOWER || result->finding == FL_FINDING_HIGHER) &&
-            fabs(result->difference.mean) >= SLIGHT * fl_result_of(comparison, 0, group, measure)->value.mean;
+            fl_is_decided(result->finding) &&
+            fabs(result->difference.mean) >= FL_SLIGHT * fl_result_of(comparison, 0, group, measure)->value.mean;
         if (is_worth_saying(comparison, policy, group, measure)) {
             fl_ground ground = {result->finding, ground_text(comparison, policy, group, i)};
             g_array_append_val(verdict.grounds, ground);
         }
     }
     verdict.headline = headline(comparison, policy, standings);
+    verdict.exchange = exchange_text(comparison, policy, group);
     return verdict;
 }
 
@@ -220,30 +276,5 @@ void fl_verdict_clear(fl_verdict *verdict) {
     }
     g_array_unref(verdict->grounds);
     g_free(verdict->headline);
-}
-
-char **fl_verdict_caveats(const fl_comparison *comparison) {
-    GPtrArray *caveats = g_ptr_array_new();
-    if (comparison->trials == 1 && comparison->random_faults) {
-        g_ptr_array_add(caveats, g_strdup("This is one trial of random faults, and another could show the opposite. "
-                                          "Run with --trials 100 or more before you decide."));
-    }
-    if (fl_is_yearly(comparison) && !fl_lasts_a_year(comparison)) {
-        g_ptr_array_add(caveats, g_strdup_printf("Yearly figures are scaled from trials of %s, as if every fault, "
-                                                 "even a scripted one, kept that pace.",
-                                                 fl_say_period(comparison->duration_s).text));
-    }
-    for (char **caveat = comparison->caveats; *caveat; caveat++) {
-        g_ptr_array_add(caveats, g_strstrip(g_strdelimit(g_strdup(*caveat), "\n", ' ')));
-    }
-    g_ptr_array_add(caveats, NULL);
-    return (char **)g_ptr_array_free(caveats, FALSE);
-}
-
-char *fl_verdict_partial(const fl_comparison *comparison) {
-    if (comparison->complete) {
-        return NULL;
-    }
-    return g_strdup_printf("This run is partial: %s of its %s trials are done. It was stopped, or is still going.",
-                           fl_say_whole(comparison->trials).text, fl_say_whole(comparison->trials_planned).text);
+    g_free(verdict->exchange);
 }

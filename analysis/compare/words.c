@@ -84,3 +84,16 @@ fl_words fl_say_period(double seconds) {
     }
     return seconds == floor(seconds) ? fl_say("%s s", fl_say_whole(llround(seconds)).text) : fl_say("%g s", seconds);
 }
+
+fl_words fl_say_bytes(double bytes) {
+    static const char *const units[] = {"B", "KB", "MB", "GB", "TB", "PB"};
+    size_t unit = 0;
+    for (; unit + 1 < G_N_ELEMENTS(units) && rounded(bytes, 3) >= 1000; unit++) {
+        bytes /= 1000;
+    }
+    return fl_say("%s %s", three_digits(bytes).text, units[unit]);
+}
+
+fl_words fl_say_count(int64_t count, const char *noun) {
+    return fl_say("%s %s%s", fl_say_whole(count).text, noun, count == 1 ? "" : "s");
+}

@@ -1,0 +1,34 @@
+/* grid.h: a table of words, for a terminal or a page to lay out. Names in it are not yet made safe to print. */
+#pragma once
+
+#include "analysis/compare/comparison.h"
+
+/* What a grid leaves to be explained in footnotes. */
+typedef enum { FL_MARK_UNSEEN = 1, FL_MARK_NO_LOSS = 2, FL_MARK_THIN = 4 } fl_marks;
+
+/* Each cell is a text and a remark, such as a mean and its range. The first row and column are headings. */
+typedef struct {
+    int columns;
+    GPtrArray *texts, *remarks;
+    fl_marks marks;
+} fl_grid;
+
+fl_grid *fl_grid_new(int columns);
+void fl_grid_free(fl_grid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_grid, fl_grid_free)
+
+void fl_grid_add(fl_grid *grid, const char *text, const char *remark);
+
+/* A sweep's names are long, so they take text and remark, broken at the comma nearest the middle. */
+void fl_grid_add_policy(fl_grid *grid, const fl_comparison *comparison, int policy);
+
+static inline int fl_grid_rows(const fl_grid *grid) {
+    return (int)grid->texts->len / grid->columns;
+}
+
+/* With more policies than this, they are numbered, and each is told of more briefly. */
+enum { FL_FEW_POLICIES = 4 };
+
+/* Every figure, with a column for each policy; or the main ones, with a row for each. */
+fl_grid *fl_grid_side_by_side(const fl_comparison *comparison, int group);
+fl_grid *fl_grid_listed(const fl_comparison *comparison, int group);

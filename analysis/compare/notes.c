@@ -1,0 +1,106 @@
+#include "analysis/compare/notes.h"
+
+#include "analysis/compare/figure.h"
+
+char *fl_note_scope(const fl_comparison *comparison) {
+    return g_strdup_printf("%s %s %s, %s on %s, seed %s",
+                           fl_say_count(comparison->trials, comparison->weighted ? "weighted trial" : "trial").text,
+                           comparison->weighted ? "drawn from" : "of", fl_say_period(comparison->duration_s).text,
+                           fl_say_count(comparison->policies[0].partitions, "partition").text,
+                           fl_say_count(comparison->brokers, "broker").text, comparison->seed);
+}
+
+char *fl_note_partial(const fl_comparison *comparison) {
+    if (comparison->complete) {
+        return NULL;
+    }
+    return g_strdup_printf("This run is partial: %s of its %s trials are done. It was stopped, or is still going.",
+                           fl_say_whole(comparison->trials).text, fl_say_whole(comparison->trials_planned).text);
+}
+
+static void append_policy(GString *text, const fl_comparison *comparison, int policy) {
+    if (comparison->policy_count > FL_FEW_POLICIES) {
+        g_string_append_printf(text, "#%d", policy + 1);
+    } else {
+        g_string_append_printf(text, "'%s'", comparison->policies[policy].name);
+    }
+}
+
+char *fl_note_frontier(const fl_comparison *comparison) {
+    static const char *const leads[FL_FRONTIER_COUNT] = {
+        [FL_FRONTIER_YES] = "On the frontier of unavailability, loss and storage: ",
+        [FL_FRONTIER_UNCLEAR] = "Perhaps beaten, though the trials cannot confirm it: ",
+        [FL_FRONTIER_NO] = "Beaten: "};
+    if (!fl_has_frontier(comparison)) {
+        return NULL;
+    }
+    GString *text = g_string_new(NULL);
+    for (fl_frontier standing = 0; standing < FL_FRONTIER_COUNT; standing++) {
+        int listed = 0;
+        for (int policy = 0; policy < comparison->policy_count; policy++) {
+            if (comparison->policies[policy].frontier == standing) {
+                g_string_append(text, listed++ ? ", " : leads[standing]);
+                append_policy(text, comparison, policy);
+                if (standing != FL_FRONTIER_YES) {
+                    g_string_append(text, " by ");
+                    append_policy(text, comparison, comparison->policies[policy].rival);
+                }
+            }
+        }
+        g_string_append(text, listed ? ". " : "");
+    }
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+static char **end_list(GPtrArray *list) {
+    g_ptr_array_add(list, NULL);
+    return (char **)g_ptr_array_free(list, FALSE);
+}
+
+char **fl_note_caveats(const fl_comparison *comparison) {
+    GPtrArray *caveats = g_ptr_array_new();
+    if (comparison->trials == 1 && comparison->random_faults) {
+        g_ptr_array_add(caveats, g_strdup("This is one trial of random faults, and another could show the opposite. "
+                                          "Run with --trials 100 or more before you decide."));
+    }
+    if (comparison->weighted) {
+        g_ptr_array_add(caveats, g_strdup("Trials were steered towards loss and weighted back. A way of losing data "
+                                          "that none of them found is in no range."));
+    }
+    if (fl_is_yearly(comparison) && !fl_lasts_a_year(comparison)) {
+        g_ptr_array_add(caveats, g_strdup_printf("Yearly figures are scaled from trials of %s, as if every fault, "
+                                                 "even a scripted one, kept that pace.",
+                                                 fl_say_period(comparison->duration_s).text));
+    }
+    for (char **caveat = comparison->caveats; *caveat; caveat++) {
+        g_ptr_array_add(caveats, g_strstrip(g_strdelimit(g_strdup(*caveat), "\n", ' ')));
+    }
+    return end_list(caveats);
+}
+
+char **fl_note_footnotes(const fl_comparison *comparison, fl_marks marks) {
+    GPtrArray *notes = g_ptr_array_new();
+    const char *ranges = comparison->random_faults
+                             ? " Ranges are 95%."
+                             : " Ranges are 95%, and cover only the luck of timing: the faults are scripted.";
+    g_ptr_array_add(notes, g_strconcat("Unavailable: a write would not be acknowledged. Lost: acknowledged, then gone.",
+                                       comparison->trials > 1 ? ranges : "", NULL));
+    if (marks & FL_MARK_UNSEEN && !comparison->weighted) {
+        g_ptr_array_add(notes, g_strdup_printf("'None seen' is not 'never': %s trials can miss what happens in %s of "
+                                               "them, whatever its size.%s",
+                                               fl_say_whole(comparison->trials).text,
+                                               fl_say_percent(fl_chance_unseen(comparison->trials)).text,
+                                               marks & FL_MARK_NO_LOSS && comparison->random_faults
+                                                   ? " To measure a rarer loss, run with --rare."
+                                                   : ""));
+    }
+    if (marks & FL_MARK_THIN) {
+        g_ptr_array_add(notes, g_strdup_printf("* Seen fewer than %d times, so the true mean may be well above this.",
+                                               FL_THIN_BELOW));
+    }
+    if (comparison->policy_count > 2 && comparison->trials > 1) {
+        g_ptr_array_add(notes, g_strdup_printf("Verdicts allow for luck among %d comparisons with the baseline.",
+                                               comparison->policy_count - 1));
+    }
+    return end_list(notes);
+}

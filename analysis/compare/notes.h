@@ -1,0 +1,19 @@
+/* notes.h: the sentences that stand around a comparison's figures. Each is a new string, or a new list of them. */
+#pragma once
+
+#include "analysis/compare/grid.h"
+
+/* What was run: 1,000 trials of 1 year, and so on. */
+char *fl_note_scope(const fl_comparison *comparison);
+
+/* How far the run got, or NULL if it finished. */
+char *fl_note_partial(const fl_comparison *comparison);
+
+/* Which policies are on the frontier; NULL if there is none. */
+char *fl_note_frontier(const fl_comparison *comparison);
+
+/* All that a reader must know before acting on any verdict of this run, the study's own caveats included. */
+char **fl_note_caveats(const fl_comparison *comparison);
+
+/* What the words and marks in the grids mean. */
+char **fl_note_footnotes(const fl_comparison *comparison, fl_marks marks);
