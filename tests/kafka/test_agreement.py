@@ -5,8 +5,8 @@ import unittest
 
 from harness import HARNESS
 from harness.agreement import fit, losses_agree, outage_error
-from harness.ledger import Ack, waits
-from harness.trace import Outage, Trace, join_outages
+from harness.outages import Ack, Outage, join_outages, waits
+from harness.trace import Trace
 
 
 def outages_agree(real, simulated):

@@ -6,13 +6,18 @@ from pathlib import Path
 from statistics import median
 
 from . import DrillError
+from .outages import Outage
 from .simulator import simulate
-from .trace import Outage, Run, Trace, story_digest
+from .trace import Run, Trace, story_digest
 
 OUTAGE_TOLERANCE_S = 2.0
 OUTAGE_TOLERANCE_SHARE = 0.15
 LOSS_TOLERANCE_S = 1.0  # of traffic
 LOSS_TOLERANCE_SHARE = 0.05
+
+# Timers' phases and the order of races differ from trial to trial, as they do from one real run to the next. A story
+# with many races has so many outcomes that it may take the longer search to meet Kafka's.
+TRIALS = (200, 4000)
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,13 @@ def fit(trace: Trace, trial: int, run: Run) -> Fit:
 def judge(story: Path, trace: Trace) -> Verdict:
     if trace.story_digest != story_digest(story):
         raise DrillError(f"{story} has changed since it was recorded; record it again with --save")
-    runs = simulate(story, trace.policy, median(trace.startups or [0]))
-    name = story.stem if trace.policy == "default" else f"{story.stem} ({trace.policy})"
-    return Verdict(name, trace, [fit(trace, trial, run) for trial, run in enumerate(runs)])
+    for trials in TRIALS:
+        runs = simulate(story, trace.policy, median(trace.startups or [0]), trials)
+        verdict = Verdict(run_name(story, trace.policy), trace, [fit(trace, *each) for each in enumerate(runs)])
+        if verdict.agreeing_trials:
+            break
+    return verdict
+
+
+def run_name(story: Path, policy: str) -> str:
+    return story.stem if policy == "default" else f"{story.stem} ({policy})"

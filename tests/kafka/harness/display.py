@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from statistics import median_low
 
 from .agreement import Verdict
-from .trace import NO_LEADER, Change, History, Outage, Run
+from .outages import Outage
+from .trace import NO_LEADER, Change, History, Run
 
 PARTITIONS_SHOWN = 6
 COLUMN = 48
@@ -28,19 +30,23 @@ def side_by_side(verdict: Verdict) -> Iterator[str]:
 
 
 def table(verdicts: list[Verdict]) -> Iterator[str]:
-    yield "| Story | Kafka | Changes | Longest outage, s | Records lost | Trials that agree |"
-    yield "|---|---|--:|--:|--:|--:|"
+    """Each figure is the real one, then the median of all trials: the closest trial's would flatter."""
+    yield "| Story | Kafka | Changes | Longest outage, s | Failed | Lost | Trials that agree |"
+    yield "|---|---|--:|--:|--:|--:|--:|"
     for verdict in verdicts:
-        pairs = zip(_figures(verdict.trace.run), _figures(verdict.closest.run), strict=True)
-        agreeing = verdict.agreeing_trials or f"**none**: {', '.join(verdict.closest.differences)}"
-        cells = [verdict.name, verdict.trace.kafka, *(" / ".join(pair) for pair in pairs), str(agreeing)]
-        yield f"| {' | '.join(cells)} |"
+        trace = verdict.trace
+        simulated = map(median_low, zip(*(_figures(fit.run, trace.written) for fit in verdict.fits), strict=True))
+        pairs = [
+            f"{real} / {typical}" for real, typical in zip(_figures(trace.run, trace.written), simulated, strict=True)
+        ]
+        agreeing = f"{verdict.agreeing_trials or '**none**'} of {len(verdict.fits)}"
+        yield f"| {' | '.join([verdict.name, trace.kafka, *pairs, agreeing])} |"
 
 
-def _figures(run: Run) -> list[str]:
-    histories = run.partitions.values()
-    longest = max((outage.length for history in histories for outage in history.outages), default=0)
-    return [str(sum(len(history.changes) - 1 for history in histories)), f"{longest:.1f}", str(run.lost)]
+def _figures(run: Run, written: list[str]) -> list[float]:
+    changes = sum(len(history.changes) - 1 for history in run.partitions.values())
+    longest = max((outage.length for name in written for outage in run.partitions[name].outages), default=0.0)
+    return [changes, round(longest, 1), run.failed, run.lost]
 
 
 def _outcome(verdict: Verdict) -> str:

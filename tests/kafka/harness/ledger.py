@@ -2,18 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from .cluster import Cluster
+from .outages import Ack, join_outages, waits
 from .release import run
-from .trace import NO_LEADER, History, Outage, Run, join_outages
-
-
-class Ack(NamedTuple):
-    time: float
-    offered: float
-    number: int
+from .trace import NO_LEADER, History, Run
 
 
 def settle(cluster: Cluster, start: float, histories: dict[str, History]) -> Run:
@@ -35,14 +28,6 @@ def settle(cluster: Cluster, start: float, histories: dict[str, History]) -> Run
         for name in topic.partition_names() if topic.rate > 0 else []:
             histories[name].outages = join_outages(waits(acks[name], len(topic.assignment) / topic.rate, duration))
     return Run(histories, acked=sum(map(len, acks.values())), failed=failed, lost=lost)
-
-
-def waits(acks: list[Ack], interval: float, duration: float) -> Iterator[Outage]:
-    """The spells in which a record was waiting and none was acknowledged. Records come `interval` apart."""
-    waiting_since = interval
-    for ack in [*sorted(acks), Ack(duration, duration, -1)]:
-        yield Outage(waiting_since, ack.time)
-        waiting_since = max(waiting_since, ack.time, ack.offered + interval)
 
 
 def _records_held(cluster: Cluster, histories: dict[str, History]) -> dict[str, set[int]]:

@@ -12,12 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import HARNESS, DrillError
-from .trace import NO_LEADER, History, Outage, Run, join_outages
+from .outages import Outage, join_outages
+from .trace import NO_LEADER, History, Run
 
 PROGRAM = os.environ.get("FAULTLINE_PROGRAM", str(HARNESS.parents[1] / "build" / "faultline"))
 
-# Timers' phases and the order of races differ from trial to trial, as they do from one real run to the next.
-TRIALS = 200
 CHANGES = {"election", "unclean_election", "offline", "isr_shrink", "isr_expand", "elr_change", "reassignment"}
 
 
@@ -78,9 +77,9 @@ def _layout(database: sqlite3.Connection, policy: str) -> Layout:
     )
 
 
-def simulate(story: Path, policy: str, startup: float) -> list[Run]:
+def simulate(story: Path, policy: str, startup: float, trials: int) -> list[Run]:
     """One run for each trial, with servers that take `startup` seconds to start."""
-    options = ["--trials", str(TRIALS), "--outages", "--set", f"cluster.startup={round(startup * 1000)}ms"]
+    options = ["--trials", str(trials), "--outages", "--set", f"cluster.startup={round(startup * 1000)}ms"]
     with results(story, *options) as database:
         totals = database.execute("SELECT acked, failed, lost FROM trials WHERE policy = ? ORDER BY trial", [policy])
         runs = [Run(defaultdict(History), *row) for row in totals]
@@ -89,7 +88,7 @@ def simulate(story: Path, policy: str, startup: float) -> list[Run]:
             for run in runs:
                 _note(run.partitions[name], 0, *state)
         query = """SELECT trial, topic || '/' || partition, kind, time_s, records, leader, isr, elr
-                   FROM events WHERE policy = ? AND topic IS NOT NULL ORDER BY id"""
+                   FROM events WHERE policy = ? AND topic IS NOT NULL ORDER BY trial, seq"""
         for trial, name, kind, time, records, *state in database.execute(query, [policy]):
             history = runs[trial].partitions[name]
             if kind in CHANGES:

@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-NO_LEADER = -1
+from .outages import Outage
 
-# A wait, or a gap between two waits, shorter than this is not told apart from scheduling noise.
-RESOLUTION_S = 0.5
+NO_LEADER = -1
 
 
 class State(NamedTuple):
@@ -22,24 +20,6 @@ class State(NamedTuple):
 class Change(NamedTuple):
     time: float
     state: State
-
-
-class Outage(NamedTuple):
-    start: float
-    end: float
-
-    @property
-    def length(self) -> float:
-        return self.end - self.start
-
-
-def join_outages(spells: Iterable[Outage]) -> list[Outage]:
-    """Brings a partition's spells, real or simulated, to the resolution that a real producer can measure."""
-    outages: list[Outage] = []
-    for spell in (each for each in spells if each.length >= RESOLUTION_S):
-        start = outages.pop().start if outages and spell.start - outages[-1].end < RESOLUTION_S else spell.start
-        outages.append(Outage(round(start, 3), round(spell.end, 3)))
-    return outages
 
 
 @dataclass

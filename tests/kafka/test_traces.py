@@ -1,0 +1,30 @@
+"""Holds the simulator against every recorded run of real Kafka. Needs no Java."""
+
+import unittest
+
+from harness import HARNESS
+from harness.agreement import judge
+from harness.display import side_by_side
+from harness.simulator import layouts
+from harness.trace import Trace, trace_path
+
+
+def known_disagreements():
+    lines = (HARNESS / "known-disagreements.txt").read_text().splitlines()
+    return {line for line in lines if not line.startswith("#")}
+
+
+class Traces(unittest.TestCase):
+    def test_exactly_the_known_runs_disagree(self):
+        stories = sorted(HARNESS.glob("stories/**/*.yaml"))
+        runs = [(story, trace_path(story, policy)) for story in stories for policy in layouts(story)]
+        self.assertCountEqual([path for _, path in runs], HARNESS.glob("stories/**/*.json"))
+        verdicts = [judge(story, Trace.load(path)) for story, path in runs]
+        disagreeing = {verdict.name for verdict in verdicts if not verdict.agreeing_trials}
+        changed = disagreeing ^ known_disagreements()
+        details = "\n".join(line for verdict in verdicts if verdict.name in changed for line in side_by_side(verdict))
+        self.assertFalse(changed, f"fix the model, or else tests/kafka/known-disagreements.txt\n{details}")
+
+
+if __name__ == "__main__":
+    unittest.main()
