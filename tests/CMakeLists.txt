@@ -29,3 +29,16 @@ endforeach()
 
 add_executable(coverage bench/coverage.c)
 target_link_libraries(coverage PRIVATE faultline_test_support)
+
+# Each fuzz_*.c is a libFuzzer program in the build that fuzz/run makes. Other builds only compile it.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source ${fuzz_sources})
+  get_filename_component(name ${source} NAME_WE)
+  if(FAULTLINE_SANITIZE MATCHES fuzzer)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE faultline_test_support)
+endforeach()

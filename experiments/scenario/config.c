@@ -3,12 +3,6 @@
 
 #include "experiments/scenario/draft.h"
 
-static fl_excerpt release_text(int version) {
-    fl_excerpt excerpt;
-    g_snprintf(excerpt.text, sizeof excerpt.text, "%d.%d", version / 10000, version / 100 % 100);
-    return excerpt;
-}
-
 void fl_remark_on_setting(fl_draft *draft, const fl_setting *setting) {
     const fl_key *key = setting->key;
     const fl_cluster *cluster = draft->cluster;
@@ -19,8 +13,8 @@ void fl_remark_on_setting(fl_draft *draft, const fl_setting *setting) {
     } else if (key->needs && key->needs & ~fl_rules_of(cluster->version, cluster->mode)) {
         int since = fl_rule_since((fl_rule)__builtin_ctz(key->needs), cluster->mode);
         fl_warn(draft->loader, setting->node, key->name, "%s is ignored by Kafka %s in %s mode, which obeys it from %s",
-                key->name, release_text(cluster->version).text, kraft ? "KRaft" : "ZooKeeper",
-                release_text(since).text);
+                key->name, fl_release_text(cluster->version).text, kraft ? "KRaft" : "ZooKeeper",
+                fl_release_text(since).text);
     } else if (key->section == FL_IN_TOPIC_CONFIG &&
                key->field == 1 + offsetof(fl_topic_config, unclean_recovery_strategy) &&
                setting->value.integer != FL_RECOVERY_NONE) {
@@ -80,7 +74,7 @@ gboolean fl_build_cluster_config(fl_draft *draft, GError **error) {
     if (cluster->mode == FL_ZOOKEEPER && !fl_has_rule(rules, FL_RULE_ZOOKEEPER)) {
         return fl_fail_at(fl_later(mode, version)->node, error,
                           "Kafka %s has no ZooKeeper mode; set cluster.version to 3.9 or earlier",
-                          release_text(cluster->version).text);
+                          fl_release_text(cluster->version).text);
     }
     fl_values_fill(draft->loader, values, FL_AT_OVERRIDE, cluster->version, cluster->mode);
     fl_cluster_config *config = &cluster->config;

@@ -308,7 +308,7 @@ static gboolean syntax_error(parse *state, const yaml_parser_t *parser, const ch
 static bool has_too_many_values(const char *yaml) {
     size_t marks = 0;
     for (const char *at = yaml; *at; at++) {
-        marks += *at == ',' || *at == '[' || *at == ':';
+        marks += *at == ',' || *at == '[' || *at == ':' || *at == '\n';
     }
     return marks > FL_VALUES_MAX;
 }

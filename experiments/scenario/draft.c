@@ -1,5 +1,7 @@
 #include "experiments/scenario/draft.h"
 
+#include "experiments/scenario/units.h"
+
 static void clear_addressed(fl_addressed *addressed) {
     for (int32_t i = 0; i < addressed->count; i++) {
         g_slist_free(addressed->lists[i]);
@@ -54,18 +56,25 @@ gboolean fl_check_study_size(const fl_draft *draft, const fl_yaml *node, double 
                       count, things, policies, limit);
 }
 
+static json_t *describe_layer(json_t *object, const fl_layer *layer) {
+    for (guint i = 0; i < layer->len; i++) {
+        const fl_setting *setting = layer->pdata[i];
+        const fl_key *key = setting->key;
+        fl_value value = setting->value;
+        if (key->type == FL_KEY_INTEGER && setting->path) {
+            fl_parse_integer(setting->node->text, &value.integer, NULL); /* a synonym keeps its own unit */
+        }
+        json_object_set_new(object, setting->path ? setting->path : key->name,
+                            setting->changes ? describe_layer(json_object(), setting->changes)
+                                             : fl_value_json(key, &value, setting->node));
+    }
+    return object;
+}
+
 static char *overrides_json(fl_pool *pool, const GPtrArray *layers) {
     json_t *object = json_object();
-    for (guint l = 1; l < layers->len; l++) { /* the first is --set, which is every policy's */
-        const fl_layer *layer = layers->pdata[l];
-        for (guint s = 0; s < layer->len; s++) {
-            const fl_setting *setting = layer->pdata[s];
-            bool as_written =
-                setting->key->type == FL_KEY_INTEGER && !g_str_has_suffix(setting->path, setting->key->name);
-            json_object_set_new(object, setting->path,
-                                as_written ? json_integer(g_ascii_strtoll(setting->node->text, NULL, 10))
-                                           : fl_value_json(setting->key, &setting->value, setting->node));
-        }
+    for (guint i = 1; i < layers->len; i++) { /* the first is --set, which is every policy's */
+        describe_layer(object, layers->pdata[i]);
     }
     return fl_pool_json(pool, object);
 }

@@ -59,9 +59,11 @@ static gboolean read_group(fl_loader *loader, const fl_yaml *name, GError **erro
 }
 
 /* A list's or a map's scalars, in their order. */
-static void append_words(GString *name, const fl_yaml *node) {
+static void append_words(const fl_loader *loader, GString *name, const fl_yaml *node) {
     for (const fl_yaml *word = node; word < fl_yaml_after(node); word++) {
-        if (fl_yaml_is_scalar(word)) {
+        if (g_hash_table_contains(loader->replacements, word)) {
+            word = fl_yaml_after(word) - 1; /* the value of a setting that the model passes over */
+        } else if (fl_yaml_is_scalar(word)) {
             bool in_list = word > node + 1 && node->kind == FL_YAML_LIST;
             g_string_append_printf(name, "%s%s", in_list ? "," : " ", word->text);
         }
@@ -69,14 +71,14 @@ static void append_words(GString *name, const fl_yaml *node) {
 }
 
 /* From what the fault says and nothing else, so that it keeps its name, and so its random numbers, when others go. */
-static char *name_by_content(const fl_values *own, const fl_setting *kind) {
+static char *name_by_content(const fl_loader *loader, const fl_values *own, const fl_setting *kind) {
     enum { LENGTH_MAX = 64, CUT_LENGTH = 52 };
     GString *name = g_string_new(fl_fault_kind_names[kind->value.integer]);
     FL_EACH_TABLE_KEY(key) {
         const fl_setting *setting = own->of[key - fl_keys];
         if (setting && setting != kind && !g_str_equal(key->name, "enabled")) {
             g_string_append_printf(name, " %s", key->name);
-            append_words(name, setting->node);
+            append_words(loader, name, setting->node);
         }
     }
     if (name->len > LENGTH_MAX) {
@@ -104,7 +106,7 @@ static gboolean read_fault(fl_loader *loader, const fl_yaml *fault, GError **err
     if (name && !fl_need_name(name->node, "fault", error)) {
         return FALSE;
     }
-    g_autofree char *made = name ? NULL : name_by_content(&values, kind);
+    g_autofree char *made = name ? NULL : name_by_content(loader, &values, kind);
     fl_entry entry = {fl_pool_text(loader->pool, name ? name->node->text : made), fault, own, NULL};
     fl_roster_add_repeatable(&loader->faults, entry, loader->pool);
     return TRUE;

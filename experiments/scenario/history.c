@@ -55,18 +55,8 @@ static GPtrArray *read_row(csv_cursor *csv) {
 
 /* The key of a fault that a column's heading stands for, or NULL. */
 static const char *key_of_heading(const char *heading) {
-    static const char *const aliases[][2] = {
-        {"start", "at"},       {"time", "at"},      {"start_time", "at"},  {"end", "until"},
-        {"end_time", "until"}, {"duration", "for"}, {"brokers", "broker"}, {"broker_id", "broker"},
-    };
-    g_autofree char *name = g_strdelimit(g_ascii_strdown(heading, -1), " -", '_');
-    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++) {
-        if (g_str_equal(name, aliases[i][0])) {
-            return aliases[i][1];
-        }
-    }
-    const fl_key *key = fl_key_find(name, FL_IN_FAULT, NULL);
-    return key ? key->name : NULL;
+    g_autofree char *word = g_strdelimit(g_ascii_strdown(heading, -1), " -", '_');
+    return fl_fault_key_meant_by(word);
 }
 
 static bool has_column(const GPtrArray *header, guint before, const char *key) {

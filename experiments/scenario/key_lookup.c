@@ -4,13 +4,17 @@
 #include "experiments/scenario/keys.h"
 #include "experiments/scenario/settings.h"
 
+static void index_key(GHashTable *index, const char *name, const fl_key *key) {
+    g_hash_table_insert(index, (gpointer)name, g_slist_append(g_hash_table_lookup(index, name), (gpointer)key));
+}
+
 /* Each name and synonym, to the list of keys that bear it. */
 static GHashTable *index_keys(void) {
     GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
     FL_EACH_TABLE_KEY(key) {
-        const fl_word *next = key->synonyms;
-        for (const char *name = key->name; name; name = next ? next++->name : NULL) {
-            g_hash_table_insert(index, (gpointer)name, g_slist_append(g_hash_table_lookup(index, name), (gpointer)key));
+        index_key(index, key->name, key);
+        FL_EACH_WORD(synonym, key->synonyms) {
+            index_key(index, synonym->name, key);
         }
     }
     return index;
@@ -26,8 +30,8 @@ const fl_key *fl_key_find(const char *name, fl_section sections, const fl_word *
         if (key->section & sections) {
             if (synonym) {
                 *synonym = NULL;
-                for (const fl_word *word = key->synonyms; word && word->name; word++) {
-                    *synonym = strcmp(word->name, name) == 0 ? word : *synonym;
+                FL_EACH_WORD(word, key->synonyms) {
+                    *synonym = g_str_equal(word->name, name) ? word : *synonym;
                 }
             }
             return key;
@@ -120,31 +124,54 @@ static const char *home_of(const fl_key *key) {
     }
 }
 
-char *fl_key_advice(const char *name, fl_section sections) {
-    g_autofree char *in_cluster = g_strconcat("cluster.", name, NULL);
-    if (fl_key_find(in_cluster, sections, NULL)) {
-        return g_strdup_printf("did you mean '%s'?", in_cluster);
-    }
-    fl_nearest nearest = {.wanted = name};
-    FL_EACH_TABLE_KEY(key) {
-        const fl_word *next = key->synonyms;
-        for (const char *word = key->name; word && key->section & sections; word = next ? next++->name : NULL) {
-            fl_nearest_offer(&nearest, word);
+const char *fl_fault_key_meant_by(const char *word) {
+    static const char *const usual[][2] = {
+        {"start", "at"},     {"time", "at"},        {"start_time", "at"},    {"end", "until"},  {"end_time", "until"},
+        {"duration", "for"}, {"brokers", "broker"}, {"broker_id", "broker"}, {"racks", "rack"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
+        if (g_str_equal(word, usual[i][0])) {
+            return usual[i][1];
         }
     }
-    const char *const maps[] = {"start", "cluster.controllers", "cluster.daily"};
+    const fl_key *key = fl_key_find(word, FL_IN_FAULT, NULL);
+    return key ? key->name : NULL;
+}
+
+static fl_nearest nearest_key(const char *name, fl_section sections) {
+    static const char *const maps[] = {"start", "cluster.controllers", "cluster.daily"};
+    fl_nearest nearest = {.wanted = name};
+    FL_EACH_TABLE_KEY(key) {
+        if (key->section & sections) {
+            fl_nearest_offer(&nearest, key->name);
+            FL_EACH_WORD(synonym, key->synonyms) {
+                fl_nearest_offer(&nearest, synonym->name);
+            }
+        }
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++) {
         if (fl_key_has_children(maps[i], sections)) {
             fl_nearest_offer(&nearest, maps[i]);
         }
     }
+    return nearest;
+}
+
+char *fl_key_advice(const char *name, fl_section sections) {
+    g_autofree char *in_cluster = g_strconcat("cluster.", name, NULL);
+    const char *meant = sections == FL_IN_FAULT                   ? fl_fault_key_meant_by(name)
+                        : fl_key_find(in_cluster, sections, NULL) ? in_cluster
+                                                                  : NULL;
+    if (meant) {
+        return g_strdup_printf("did you mean '%s'?", meant);
+    }
     const char *bare = g_str_has_prefix(name, "cluster.") ? name + strlen("cluster.") : name;
-    const fl_key *elsewhere = fl_key_find(bare, ~sections & ~FL_IN_FAULT, NULL);
+    const fl_key *elsewhere = fl_key_find(bare, FL_AT_TOP | FL_AT_CONFIG | FL_IN_TOPIC, NULL);
     elsewhere = elsewhere ? elsewhere : fl_key_find(in_cluster, FL_IN_CLUSTER, NULL);
-    elsewhere = elsewhere || bare == name ? elsewhere : fl_key_find(bare, sections, NULL);
-    if (elsewhere && nearest.distance > 1) {
+    if (elsewhere) {
         return g_strdup_printf("it belongs %s", home_of(elsewhere));
     }
-    return g_strdup_printf("%s '%s'%s", nearest.distance <= 3 ? "did you mean" : "the nearest known key is",
-                           nearest.best, nearest.distance <= 3 ? "?" : "");
+    fl_nearest nearest = nearest_key(name, sections);
+    return g_strdup_printf(nearest.distance <= 3 ? "did you mean '%s'?" : "the nearest known key is '%s'",
+                           nearest.best);
 }

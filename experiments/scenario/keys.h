@@ -52,6 +52,8 @@ typedef struct {
     int64_t value; /* of a synonym, how many of the key's units make one of its own */
 } fl_word;
 
+#define FL_EACH_WORD(word, words) for (const fl_word *(word) = (words); (word) && (word)->name; (word)++)
+
 typedef struct {
     const char *name;
     fl_section section;
@@ -92,8 +94,12 @@ bool fl_key_has_children(const char *name, fl_section sections);
 /* Says where a key that is unknown in `sections` belongs, or which key there is most like it. */
 char *fl_key_advice(const char *name, fl_section sections);
 
+/* The key of a fault that this word is, or usually stands for, as "duration" does for "for"; or NULL. */
+const char *fl_fault_key_meant_by(const char *word);
+
 /* Whether Kafka has this setting, although the model has no use for it. */
 bool fl_is_unmodelled_setting(const char *name);
+extern const char *const fl_unmodelled_settings[]; /* as globs, ended by NULL */
 
 /* Keeps, of the words that it is offered, the one that is fewest edits from `wanted`. */
 typedef struct {

@@ -144,7 +144,7 @@ static gboolean add_key(assignment given, const char *name, fl_section sections,
         return TRUE;
     }
     g_autofree char *advice = fl_key_advice(without_prefix(name, "config."), sections);
-    return fl_fail_at(given.key, error, "unknown key %s; %s", fl_quote(name).text, advice);
+    return fl_fail_at(given.key, error, "unknown key %s; %s", fl_quote(without_prefix(name, "config.")).text, advice);
 }
 
 typedef struct {
@@ -167,37 +167,39 @@ static gboolean find_members(assignment *given, addressee whom, const char *name
     return TRUE;
 }
 
-/* `rest` is NAME or NAME.KEY. Both may hold dots, so each split is tried, the longest name first. */
+/* `rest` is NAME.KEY, or NAME over a map of keys. Both may hold dots, so each split is tried, the longest name first.
+ */
 static gboolean add_addressed(assignment given, addressee whom, const char *rest, GError **error) {
+    if (fl_roster_find(whom.roster, rest) >= 0 && !(given.value->kind == FL_YAML_TEXT && strchr(rest, '.'))) {
+        return add_children(given, error);
+    }
     given.narrowness = whom.narrowness;
     g_autofree char *unknown_name = NULL;
     const char *unknown_key = NULL;
-    for (const char *dot = rest + strlen(rest); dot > rest; dot--) {
-        if (*dot && *dot != '.') {
-            continue;
-        }
+    for (const char *dot = strrchr(rest, '.'); dot && dot > rest; dot = g_strrstr_len(rest, dot - rest, ".")) {
         g_autofree char *name = g_strndup(rest, (gsize)(dot - rest));
-        g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(int32_t));
-        const char *key = dot + (*dot == '.');
-        bool is_key = *key ? find_key(key, whom.sections, NULL) || holds_settings(key, whom.sections) ||
-                                 is_unmodelled(key, whom.sections)
-                           : given.value->kind == FL_YAML_MAP;
-        bool found = fl_roster_find(whom.roster, name) >= 0;
-        if (is_key && !find_members(&given, whom, name, members, &found, error)) {
-            return FALSE;
-        }
-        if (is_key && found) {
-            return *key ? add_key(given, key, whom.sections, error) : add_children(given, error);
-        }
-        if (is_key) {
+        const char *key = dot + 1;
+        if (find_key(key, whom.sections, NULL) || holds_settings(key, whom.sections) ||
+            is_unmodelled(key, whom.sections)) {
+            g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(int32_t));
+            bool found;
+            if (!find_members(&given, whom, name, members, &found, error)) {
+                return FALSE;
+            }
+            if (found) {
+                return add_key(given, key, whom.sections, error);
+            }
             g_free(unknown_name);
             unknown_name = g_steal_pointer(&name);
-        } else if (!unknown_key && (found || (*key && g_str_has_suffix(name, "*")))) {
+        } else if (!unknown_key && (fl_roster_find(whom.roster, name) >= 0 || g_str_has_suffix(name, "*"))) {
             unknown_key = key;
         }
     }
     if (unknown_key) {
-        return *unknown_key ? add_key(given, unknown_key, whom.sections, error) : add_children(given, error);
+        return add_key(given, unknown_key, whom.sections, error);
+    }
+    if (!unknown_name && given.value->kind == FL_YAML_MAP && given.value->count > 0 && strpbrk(rest, "*?[")) {
+        return add_children(given, error);
     }
     return fl_roster_fail(whom.roster, given.key, unknown_name ? unknown_name : rest, error);
 }

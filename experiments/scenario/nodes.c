@@ -148,7 +148,7 @@ static gboolean build_brokers(site *built, GError **error) {
     const fl_setting *map = is_map(racks) ? racks : draft->loader->written_racks;
     if (!is_map(map) || fl_rank_of(brokers) > map->rank) {
         map = NULL;
-    } else if (fl_rank_of(brokers) < map->rank) {
+    } else if (brokers && brokers->rank < map->rank && brokers->node->kind == FL_YAML_TEXT) {
         brokers = NULL;
     }
     if ((racks && !name_racks(built, racks, error)) ||
@@ -407,6 +407,12 @@ gboolean fl_build_nodes(fl_draft *draft, GError **error) {
     cluster->nodes = fl_pool_take_array(draft->loader->pool, nodes);
     cluster->racks = fl_pool_take_array(draft->loader->pool, racks);
     cluster->zones = fl_pool_take_array(draft->loader->pool, zones);
+    const fl_setting *housing = fl_get(&draft->values, "cluster.controllers.racks");
+    if (housing && fl_rank_of(fl_get(&draft->values, "cluster.racks")) > housing->rank) {
+        fl_warn(draft->loader, housing->node, "",
+                "the controllers stay in these racks although an override changes the brokers'; override "
+                "cluster.controllers.racks too to move them");
+    }
     warn_without_effect(draft, "cluster.rack_latency", cluster->rack_count, "racks");
     warn_without_effect(draft, "cluster.rack_bandwidth", cluster->rack_count, "racks");
     warn_without_effect(draft, "cluster.placement", cluster->rack_count, "racks");

@@ -50,6 +50,17 @@ static gboolean read_sizes(fl_pool *pool, const fl_yaml *list, fl_topic *topic, 
     return TRUE;
 }
 
+static void remark_on_min_isr(fl_draft *draft, const fl_topic *topic, const fl_values *values) {
+    int replicas = fl_draft_partition(draft, topic->first_partition)->replica_count;
+    if (topic->config.min_insync_replicas > replicas) {
+        bool capped = fl_has_rule(fl_rules_of(draft->cluster->version, draft->cluster->mode), FL_RULE_MIN_ISR_HOLDS_HW);
+        fl_warn(draft->loader, fl_get(values, "min.insync.replicas")->node, capped ? "capped" : "",
+                "min.insync.replicas is above the replication factor of %s, which is %d, so %s",
+                fl_quote(topic->name).text, replicas,
+                capped ? "Kafka takes it as that" : "Kafka refuses every write with acks=all");
+    }
+}
+
 static gboolean build_topic(fl_draft *draft, int32_t index, fl_topic *topic, char **settings, GError **error) {
     const fl_entry *entry = fl_roster_at(&draft->loader->topics, index);
     fl_pool *pool = draft->loader->pool;
@@ -67,6 +78,7 @@ static gboolean build_topic(fl_draft *draft, int32_t index, fl_topic *topic, cha
     }
     *settings = fl_topic_config_json(draft, &values, &topic->config);
     topic->partition_count = (int32_t)draft->partitions->len - topic->first_partition;
+    remark_on_min_isr(draft, topic, &values);
     const fl_setting *numbers, *sizes, *weights;
     return find_list(&values, "numbers", topic, as_given, &numbers, error) &&
            find_list(&values, "sizes", topic, as_given, &sizes, error) &&

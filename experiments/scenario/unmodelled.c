@@ -5,7 +5,7 @@
 
 /* A family has a * only where no modelled setting could be mistyped into it. */
 // clang-format off
-static const char *const patterns[] = {
+const char *const fl_unmodelled_settings[] = {
     /* Identity, listeners and security */
     "broker.id", "broker.id.generation.enable", "broker.rack", "node.id", "process.roles", "reserved.broker.max.id",
     "listeners", "listener.*", "advertised.*", "early.start.listeners", "control.plane.listener.name", "inter.broker.*",
@@ -48,12 +48,13 @@ static const char *const patterns[] = {
     "partition.assignment.strategy",
     /* Vendors */
     "confluent.*",
+    NULL,
 };
 // clang-format on
 
 bool fl_is_unmodelled_setting(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
-        if (fnmatch(patterns[i], name, 0) == 0) {
+    for (const char *const *pattern = fl_unmodelled_settings; *pattern; pattern++) {
+        if (fnmatch(*pattern, name, 0) == 0) {
             return true;
         }
     }

@@ -72,6 +72,12 @@ fl_excerpt fl_time_text(fl_time time) {
     return excerpt;
 }
 
+fl_excerpt fl_release_text(int version) {
+    fl_excerpt excerpt;
+    g_snprintf(excerpt.text, sizeof excerpt.text, "%d.%d", version / 10000, version / 100 % 100);
+    return excerpt;
+}
+
 static fl_excerpt bound_text(const fl_key *key, double bound) {
     if (key->type == FL_KEY_TIME || key->type == FL_KEY_DISTRIBUTION || key->type == FL_KEY_MEAN) {
         return fl_time_text((fl_time)bound);
@@ -90,8 +96,8 @@ char *fl_value_range(const fl_key *key) {
     case FL_KEY_CHOICE:
         return list_choices(key->choices);
     case FL_KEY_VERSION:
-        return g_strdup_printf("%d.%d to %d.%d", FL_VERSION_OLDEST / 10000, FL_VERSION_OLDEST / 100 % 100,
-                               FL_VERSION_NEWEST / 10000, FL_VERSION_NEWEST / 100 % 100);
+        return g_strdup_printf("%s to %s", fl_release_text(FL_VERSION_OLDEST).text,
+                               fl_release_text(FL_VERSION_NEWEST).text);
     case FL_KEY_SEED:
         return g_strdup("0 to 2^64 - 1");
     default:

@@ -40,3 +40,6 @@ gboolean fl_read_distribution(const fl_key *key, const fl_yaml *node, fl_pool *p
 
 /* A length of time in the largest unit that holds it whole. */
 fl_excerpt fl_time_text(fl_time time);
+
+/* "4.4" */
+fl_excerpt fl_release_text(int version);

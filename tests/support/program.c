@@ -77,7 +77,7 @@ int fl_wait(GPid process) {
 }
 
 void fl_write_file(const char *path, const char *text) {
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 static int add_row(void *rows, int count, char **values, char **names) {
