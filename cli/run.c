@@ -41,7 +41,7 @@ static char **parse_arguments(char **argv, arguments *given, GError **error) {
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &given->seed, "The seed, in place of the scenario's", "N"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->sets, "Change a setting, topic key or path; may be repeated",
          "KEY=VALUE"},
-        {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &given->jobs, "Threads that play trials (default: one for each core)",
+        {"jobs", 0, 0, G_OPTION_ARG_FILENAME, &given->jobs, "Threads that play trials (default: one for each core)",
          "N"},
         {"record", 0, 0, G_OPTION_ARG_FILENAME, &given->record,
          "What to keep of each trial: events, incidents or totals", "LEVEL"},
@@ -130,8 +130,7 @@ static void note_interrupt(int number) {
     interrupted = true;
 }
 
-/* The first of each signal ends the run in good order, and a second ends it at once. One that is ignored, as under
- * nohup, stays so. */
+/* The first of each signal ends the run in good order, and a second ends it at once. nohup keeps its effect. */
 static void catch_interrupts(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t index = 0; index < G_N_ELEMENTS(numbers); index++) {
@@ -153,7 +152,7 @@ static void say_what_was_kept(fl_db *db, const fl_study *study, const fl_tally *
     int64_t size = fl_db_integer(db, 0, "PRAGMA page_count") * fl_db_integer(db, 0, "PRAGMA page_size");
     int64_t max_size = fl_db_integer(db, 0, "SELECT max_size FROM run");
     g_autofree char *size_text = g_format_size_full(size, G_FORMAT_SIZE_IEC_UNITS);
-    fl_note("\nWrote %s (%s) in %.1f s.", db->path, size_text, seconds);
+    fl_note("\nWrote %s (%s) in %.2f s.", db->path, size_text, seconds);
     int64_t as_asked = study->record == FL_RECORD_EVENTS      ? tally->trials_with_events
                        : study->record == FL_RECORD_INCIDENTS ? tally->trials_with_incidents
                                                               : tally->trials_done;
@@ -171,7 +170,7 @@ static void say_what_was_kept(fl_db *db, const fl_study *study, const fl_tally *
 
 static void suggest(const char *command, const char *path, const char *rest, const char *purpose) {
     g_autofree char *line = g_strdup_printf("faultline %s %s%s", command, path, rest);
-    fl_note("  %-62s # %s", line, purpose);
+    fl_note("  %-56s # %s", line, purpose);
 }
 
 static void say_what_next(fl_db *db, const fl_tally *tally) {
@@ -183,10 +182,15 @@ static void say_what_next(fl_db *db, const fl_tally *tally) {
     if (tally->trials_done == 1) {
         suggest("sql", path, " timeline", "what happened, in order");
     }
-    int64_t at_s = fl_db_integer(db, 0, "SELECT CAST(duration_s / 2 AS INTEGER) FROM run");
-    g_autofree char *at =
-        g_strdup_printf(" --at %" G_GINT64_FORMAT "%s", at_s < 172800 ? at_s : at_s / 86400, at_s < 172800 ? "s" : "d");
-    suggest("describe", path, at, "the partitions at one moment");
+    g_autofree char *worst_moment = fl_db_text(
+        db,
+        "SELECT printf(' --at %%.3fs', min(time_s + 0.001, duration_s)) FROM gauges, run"
+        " WHERE trial = 0 AND policy = (SELECT policy FROM policies WHERE id = 0) AND offline + under_replicated > 0"
+        " ORDER BY offline DESC, under_replicated DESC, seq LIMIT 1");
+    if (worst_moment) {
+        suggest("describe", path, worst_moment, "the partitions at trial 0's worst moment");
+    }
+    suggest("report", path, " -o report.html", "a page to send to your team");
     suggest("sql", path, "", "the other ready-made queries");
 }
 

@@ -6,8 +6,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-enum { BUSY_TIMEOUT_MS = 10000, READER_WAIT_MS = 2000, RETRY_MS = 10 };
-enum { PAGE_BYTES = 16384 }; /* events are appended in bulk, which large pages make cheaper */
+enum { BUSY_TIMEOUT_MS = 10000 };
 
 void fl_db_fail(fl_db *db) {
     if (db->error) {
@@ -22,6 +21,10 @@ void fl_db_fail(fl_db *db) {
     case SQLITE_CORRUPT:
         g_set_error(&db->error, FL_ERROR, FL_ERROR_INPUT, "%s is damaged (%s); copy it again, or repeat the run",
                     db->path, cause);
+        break;
+    case SQLITE_IOERR:
+        g_set_error(&db->error, FL_ERROR, FL_ERROR_FAILED, "%s: %s (%s)", db->path, cause,
+                    g_strerror(sqlite3_system_errno(db->handle)));
         break;
     case SQLITE_FULL:
         g_set_error(&db->error, FL_ERROR, FL_ERROR_FAILED, "cannot write to %s: the disk is full", db->path);
@@ -204,28 +207,9 @@ fl_db *fl_db_open_for_writing(const char *path, GError **error) {
     return fl_db_ok(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
-void fl_db_begin_logging(fl_db *db) {
-    fl_db_exec(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
-}
-
-void fl_db_end_logging(fl_db *db) {
-    sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
-    /* SQLite's own busy timeout does not cover this. */
-    for (int waited_ms = 0; waited_ms < READER_WAIT_MS; waited_ms += RETRY_MS) {
-        int status = sqlite3_exec(db->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
-        if (status != SQLITE_BUSY) {
-            if (status != SQLITE_OK) {
-                fl_db_fail(db);
-            }
-            return;
-        }
-        g_usleep(RETRY_MS * 1000);
-    }
-}
-
 fl_db *fl_db_open_scratch(GError **error) {
     g_autoptr(fl_db) db = connect_to("", "", "a temporary file");
-    fl_db_exec(db, "PRAGMA page_size = %d", PAGE_BYTES);
+    fl_db_exec(db, "PRAGMA page_size = %d", FL_PAGE_BYTES);
     return fl_db_ok(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
@@ -240,7 +224,7 @@ static gboolean fill_draft(const char *draft, const char *path, fl_db_filler *fi
     fl_db_exec(db,
                "PRAGMA page_size = %d; PRAGMA journal_mode = MEMORY; BEGIN;"
                "PRAGMA application_id = %d; PRAGMA user_version = %d",
-               PAGE_BYTES, FL_APPLICATION_ID, FL_FORMAT_VERSION);
+               FL_PAGE_BYTES, FL_APPLICATION_ID, FL_FORMAT_VERSION);
     fill(db, context);
     fl_db_exec(db, "COMMIT");
     return fl_db_ok(db, error);

@@ -8,6 +8,7 @@
 #include "analysis/error.h"
 
 enum { FL_APPLICATION_ID = 0x464C544C /* FLTL */, FL_FORMAT_VERSION = 1 };
+enum { FL_PAGE_BYTES = 16384 }; /* events are appended in bulk, which large pages make cheaper */
 
 typedef struct {
     sqlite3 *handle;
@@ -19,12 +20,6 @@ typedef struct {
 /* Each refuses a missing, foreign, damaged or newer file. A file has one writer at a time, and any readers. */
 fl_db *fl_db_open(const char *path, GError **error);
 fl_db *fl_db_open_for_writing(const char *path, GError **error);
-
-/* A write-ahead log lets others read while a run is written, and keeps each commit whole if the writer is killed.
- * Ending it undoes an open transaction and leaves one file, unless a reader holds on; it is tried even after a failure.
- */
-void fl_db_begin_logging(fl_db *db);
-void fl_db_end_logging(fl_db *db);
 
 /* An empty database that vanishes when it is closed. */
 fl_db *fl_db_open_scratch(GError **error);

@@ -1,4 +1,4 @@
-/* inserter.h: rows into one table, many to a statement, which is about three times as fast as one at a time. */
+/* inserter.h: rows into one table, a batch at a time, which is over three times as fast as one at a time. */
 #pragma once
 
 #include "analysis/store/db.h"
@@ -31,8 +31,7 @@ static inline fl_cell fl_text(const char *value) {
 
 typedef struct fl_inserter fl_inserter;
 
-/* `target` is a table, with a list of columns unless rows fill them all. */
-fl_inserter *fl_inserter_new(fl_db *db, const char *target, int column_count);
+fl_inserter *fl_inserter_new(fl_db *db, const char *table, int column_count);
 
 /* Copies the row, text and all. It reaches the table by the next flush at the latest. */
 void fl_insert(fl_inserter *inserter, const fl_cell *row);

@@ -56,25 +56,25 @@ static const char trial_tables[] =
     "    b.unwritable_s / trials_done AS unwritable_s, b.lost / trials_done AS lost\n"
     "  FROM run, breakdown_rows b JOIN policies p ON p.id = b.policy_id;\n";
 
-/* A trial's events are one range of ids. `seqs` counts from 0 and so makes `seq` a key, which a join on `cause` needs,
- * at far less cost than an index. A row of gauges has the id of the last event that it reflects. */
+/* A trial's events are one range of rowids, which run from 1 without a gap. `seqs` counts from 0 and so makes `seq` a
+ * key, which a join on `cause` needs, at far less cost than an index. A row of gauges has the id of the last event that
+ * it reflects. */
 static const char event_tables[] =
-    "CREATE TABLE event_rows (id INTEGER PRIMARY KEY, time_us, what, broker, state, leader_epoch, records,\n"
-    "  since_cause);\n"
+    "CREATE TABLE event_rows (time_us, what, broker, state, leader_epoch, records, since_cause);\n"
     "CREATE TABLE seqs (seq INTEGER PRIMARY KEY);\n"
     "CREATE VIEW events AS\n"
     "  SELECT p.policy, t.trial, q.seq, e.time_us / 1e6 AS time_s,\n"
     "    CASE e.what & ${code_mask}${event_kinds} END AS kind,\n"
-    "    e.broker, r.topic, r.partition, s.leader, s.isr, s.elr, e.leader_epoch, e.records,\n"
-    "    q.seq - e.since_cause AS cause,\n"
+    "    e.broker, (SELECT topic ${of_partition}) AS topic, (SELECT partition ${of_partition}) AS partition,\n"
+    "    (SELECT leader ${of_state}) AS leader, (SELECT isr ${of_state}) AS isr, (SELECT elr ${of_state}) AS elr,\n"
+    "    e.leader_epoch, e.records, q.seq - e.since_cause AS cause,\n"
     "    CASE e.what >> ${reason_shift} & ${code_mask}${reasons} END AS reason,\n"
-    "    f.fault, s.replicas, s.last_known_leader, s.adding, s.removing,\n"
+    "    (SELECT fault FROM faults WHERE id = (e.what >> ${fault_shift}) - 1) AS fault,\n"
+    "    (SELECT replicas ${of_state}) AS replicas, (SELECT last_known_leader ${of_state}) AS last_known_leader,\n"
+    "    (SELECT adding ${of_state}) AS adding, (SELECT removing ${of_state}) AS removing,\n"
     "    ${clock_before}e.time_us${clock_after} AS clock\n"
     "  FROM policies p JOIN trial_rows t ON t.policy_id = p.id AND t.first_event IS NOT NULL\n"
-    "  CROSS JOIN seqs q ON q.seq < t.events CROSS JOIN event_rows e ON e.id = t.first_event + q.seq\n"
-    "  LEFT JOIN partition_rows r ON r.id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})\n"
-    "  LEFT JOIN states s ON s.id = e.state\n"
-    "  LEFT JOIN faults f ON f.id = (e.what >> ${fault_shift}) - 1;\n"
+    "  CROSS JOIN seqs q ON q.seq < t.events CROSS JOIN event_rows e ON e.rowid = t.first_event + q.seq;\n"
     "CREATE TABLE gauge_rows (id INTEGER PRIMARY KEY, time_us, ${gauge_columns});\n"
     "CREATE VIEW gauges AS\n"
     "  SELECT p.policy, t.trial, g.id - t.first_event AS seq, g.time_us / 1e6 AS time_s,\n"
@@ -160,6 +160,9 @@ static void fill_in_number(GString *sql, const char *placeholder, int number) {
 void fl_schema_create(fl_db *db, int policy_count, GDateTime *start) {
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql, "%s%s%s%s", study_tables, trial_tables, event_tables, incident_tables);
+    fill_in(sql, "${of_state}", g_strdup("FROM states WHERE id = e.state"));
+    fill_in(sql, "${of_partition}",
+            g_strdup("FROM partition_rows WHERE id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})"));
     fill_in(sql, "${metric_columns}", metric_columns());
     fill_in(sql, "${metrics}", fl_schema_each_metric(", t.%s"));
     fill_in(sql, "${estimate}", g_strdup("mean REAL, low REAL, high REAL, nonzero INTEGER"));

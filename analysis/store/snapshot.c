@@ -57,7 +57,7 @@ static void change_settings(reading *read, int64_t fault) {
 
 static void follow_events(reading *read, const fl_stored_trial *trial, fl_time at) {
     g_autoptr(sqlite3_stmt) events = fl_db_prepare(
-        read->db, "SELECT time_us, what, coalesce(state, broker) FROM event_rows WHERE id >= %lld AND id < %lld",
+        read->db, "SELECT time_us, what, coalesce(state, broker) FROM event_rows WHERE rowid >= %lld AND rowid < %lld",
         trial->first_event, trial->first_event + trial->event_count);
     while (fl_db_step(read->db, events) && sqlite3_column_int64(events, 0) <= at) {
         int64_t what = sqlite3_column_int64(events, 1), subject = sqlite3_column_int64(events, 2);

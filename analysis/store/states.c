@@ -107,12 +107,25 @@ static void write_state(fl_states *states, const fl_event *event, const entry *k
     fl_insert(states->rows, row);
 }
 
+static inline entry key_of(const fl_states *states, const fl_event *event) {
+    return (entry){
+        .replicas = event->replicas,
+        .isr = event->isr,
+        .rest = (uint64_t)(event->leader + 1) | (uint64_t)(event->last_known_leader + 1) << 4 |
+                (uint64_t)event->elr << 8 | (uint64_t)event->adding << 24 | (uint64_t)event->removing << 40,
+        .assignment = states->layout | states->assignments[event->partition],
+    };
+}
+
+static inline size_t home_of(const fl_states *states, const entry *key) {
+    uint64_t hash = (key->isr ^ key->replicas << 24 ^ (uint64_t)key->assignment << 40) * UINT64_C(0x9E3779B97F4A7C15);
+    return (hash ^ hash >> 32 ^ key->rest) * UINT64_C(0xBF58476D1CE4E5B9) >> (64 - states->cache_bits);
+}
+
 /* The entry that holds `key`, or the empty one where it belongs. */
 static inline entry *find(const fl_states *states, const entry *key) {
-    uint64_t hash = (key->isr ^ key->replicas << 24 ^ (uint64_t)key->assignment << 40) * UINT64_C(0x9E3779B97F4A7C15);
-    hash = (hash ^ hash >> 32 ^ key->rest) * UINT64_C(0xBF58476D1CE4E5B9);
     size_t mask = ((size_t)1 << states->cache_bits) - 1;
-    for (size_t index = hash >> (64 - states->cache_bits);; index = (index + 1) & mask) {
+    for (size_t index = home_of(states, key);; index = (index + 1) & mask) {
         entry *found = &states->cache[index];
         if (!found->assignment || (found->assignment == key->assignment && found->isr == key->isr &&
                                    found->rest == key->rest && found->replicas == key->replicas)) {
@@ -165,14 +178,13 @@ fl_states *fl_states_new(fl_db *db, fl_inserter *rows) {
     return states;
 }
 
+void fl_states_expect(const fl_states *states, const fl_event *event) {
+    const entry key = key_of(states, event);
+    __builtin_prefetch(&states->cache[home_of(states, &key)]);
+}
+
 int64_t fl_state_id(fl_states *states, const fl_event *event) {
-    const entry key = {
-        .replicas = event->replicas,
-        .isr = event->isr,
-        .rest = (uint64_t)(event->leader + 1) | (uint64_t)(event->last_known_leader + 1) << 4 |
-                (uint64_t)event->elr << 8 | (uint64_t)event->adding << 24 | (uint64_t)event->removing << 40,
-        .assignment = states->layout | states->assignments[event->partition],
-    };
+    const entry key = key_of(states, event);
     const entry *found = find(states, &key);
     if (found->assignment) {
         return states->first_id + (int64_t)found->number;

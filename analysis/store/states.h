@@ -27,5 +27,8 @@ fl_event fl_first_state(const fl_cluster *cluster, int32_t partition);
 /* The id of the state that an event of a partition carries. */
 int64_t fl_state_id(fl_states *states, const fl_event *event);
 
+/* Starts to fetch from memory what fl_state_id will need for this event. */
+void fl_states_expect(const fl_states *states, const fl_event *event);
+
 /* The id that the next new state will take. */
 int64_t fl_states_next_id(const fl_states *states);

@@ -11,7 +11,7 @@ enum {
     TRIAL_KEYS = 6,
     GROUP_TRIAL_KEYS = 4
 };
-enum { SEQ_BYTES = 9 };
+enum { SEQ_BYTES = 9, LOOK_AHEAD = 12 };
 
 /* Unsettled events past this many are written under a savepoint, since undoing them is quicker than deleting them. */
 enum { DELETABLE_EVENTS = 10000 };
@@ -33,15 +33,14 @@ struct fl_writer {
 fl_writer *fl_writer_new(fl_db *db) {
     fl_writer *writer = g_new0(fl_writer, 1);
     writer->db = db;
-    writer->tables[EVENTS] = fl_inserter_new(
-        db, "event_rows (time_us, what, broker, state, leader_epoch, records, since_cause)", EVENT_COLUMNS);
+    writer->tables[EVENTS] = fl_inserter_new(db, "event_rows", EVENT_COLUMNS);
     writer->tables[GAUGES] = fl_inserter_new(db, "gauge_rows", GAUGE_KEYS + FL_GAUGE_COUNT);
     writer->tables[STATES] = fl_inserter_new(db, "states", FL_STATE_COLUMNS);
     writer->tables[INCIDENTS] = fl_inserter_new(db, "incident_rows", INCIDENT_COLUMNS);
     writer->tables[LOSSES] = fl_inserter_new(db, "loss_rows", LOSS_COLUMNS);
     writer->tables[TRIALS] = fl_inserter_new(db, "trial_rows", TRIAL_KEYS + FL_METRIC_COUNT);
     writer->tables[GROUP_TRIALS] = fl_inserter_new(db, "group_trial_rows", GROUP_TRIAL_KEYS + FL_METRIC_COUNT);
-    writer->next_event = writer->unsettled.first_event = fl_db_integer(db, 0, "SELECT max(id) FROM event_rows") + 1;
+    writer->next_event = writer->unsettled.first_event = fl_db_integer(db, 0, "SELECT max(rowid) FROM event_rows") + 1;
     writer->seqs_written = writer->seqs_needed = fl_db_integer(db, -1, "SELECT max(seq) FROM seqs") + 1;
     writer->layouts = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(sqlite3_stmt) policies = fl_db_prepare(db, "SELECT layout FROM policies ORDER BY id");
@@ -95,6 +94,9 @@ void fl_write_events(fl_writer *writer, const fl_part *part, const fl_event *eve
     prepare_for_events(writer, part, count);
     int64_t seq = writer->next_event - part->first_event;
     for (const fl_event *event = events; event < events + count; event++, seq++) {
+        if (events + count - event > LOOK_AHEAD && event[LOOK_AHEAD].partition != FL_NO_PARTITION) {
+            fl_states_expect(writer->states, &event[LOOK_AHEAD]);
+        }
         gboolean of_partition = event->partition != FL_NO_PARTITION;
         gboolean of_node = event->node != FL_NO_NODE;
         const fl_cell row[EVENT_COLUMNS] = {
@@ -137,7 +139,8 @@ void fl_writer_keep_events(fl_writer *writer) {
     if (writer->seqs_needed > writer->seqs_written) {
         /* The events' own ids are the nearest list of whole numbers. */
         fl_inserter_flush(writer->tables[EVENTS]);
-        fl_db_exec(writer->db, "INSERT OR FAIL INTO seqs SELECT id - 1 FROM event_rows WHERE id > %lld AND id <= %lld",
+        fl_db_exec(writer->db,
+                   "INSERT OR FAIL INTO seqs SELECT rowid - 1 FROM event_rows WHERE rowid > %lld AND rowid <= %lld",
                    writer->seqs_written, writer->seqs_needed);
         writer->seqs_written = writer->seqs_needed;
     }
@@ -152,7 +155,7 @@ void fl_writer_discard_events(fl_writer *writer) {
         fl_db_exec(writer->db, "ROLLBACK TO unsettled");
     }
     fl_db_exec(writer->db,
-               "DELETE FROM event_rows WHERE id >= %lld; DELETE FROM gauge_rows WHERE id >= %lld;"
+               "DELETE FROM event_rows WHERE rowid >= %lld; DELETE FROM gauge_rows WHERE id >= %lld;"
                "DELETE FROM states WHERE id >= %lld",
                writer->unsettled.first_event, writer->unsettled.first_event, writer->unsettled.first_state);
     writer->discarded_bytes += fl_writer_bytes(writer) - writer->unsettled.bytes_before;

@@ -6,7 +6,7 @@
 
 char *fl_new_results_path(const char *scenario_path) {
     const char *folder = g_file_test("results", G_FILE_TEST_IS_DIR) ? "results/" : "";
-    g_autofree char *stem = g_path_get_basename(scenario_path);
+    g_autofree char *stem = g_path_get_basename(g_str_equal(scenario_path, "-") ? "stdin" : scenario_path);
     char *extension = strrchr(stem, '.');
     if (extension && extension != stem) {
         *extension = '\0';

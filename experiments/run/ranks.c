@@ -42,15 +42,16 @@ struct fl_ranks {
     int64_t parts_this_turn; /* delivered so far */
 };
 
-static int launched_count(void) {
+/* The variable by which a launcher says that it started several processes, or NULL. */
+static const char *sign_of_launch(void) {
     static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
     for (size_t index = 0; index < G_N_ELEMENTS(variables); index++) {
         const char *count = g_getenv(variables[index]);
         if (count) {
-            return (int)strtol(count, NULL, 10);
+            return strtol(count, NULL, 10) > 1 ? variables[index] : NULL;
         }
     }
-    return 1;
+    return NULL;
 }
 
 static int share_of_cores(int neighbours) {
@@ -73,10 +74,11 @@ static void exchange_greetings(fl_ranks *ranks) {
 }
 
 fl_ranks *fl_ranks_join(int jobs, const char *command, GError **error) {
-    int launched = launched_count();
-    fl_place place = launched > 1 && fl_mpi ? fl_mpi->connect() : (fl_place){.count = 1, .neighbours = 1};
-    if (launched > 1 && place.count == 1) {
-        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%d processes were started together, but %s", launched,
+    const char *launched = sign_of_launch();
+    fl_place place = launched && fl_mpi ? fl_mpi->connect() : (fl_place){.count = 1, .neighbours = 1};
+    if (launched && place.count == 1) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "%s says that several processes were started together, but %s; or unset it to run alone", launched,
                     fl_mpi ? "they cannot reach each other; start them with mpirun, or with srun --mpi=pmix"
                            : "this faultline was built without MPI; install libopenmpi-dev and build it again");
         if (fl_mpi) {

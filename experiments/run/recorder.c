@@ -2,10 +2,11 @@
 
 #include "analysis/store/breakdowns.h"
 #include "analysis/store/estimates.h"
+#include "analysis/store/log.h"
 #include "experiments/run/gauges.h"
 
 /* The time between commits doubles up to a limit, and is always so many times what rewriting the estimates takes. */
-enum { FIRST_INTERVAL_US = 20000, LONGEST_INTERVAL_US = 1000000, ESTIMATES_SHARE = 20 };
+enum { FIRST_INTERVAL_US = 20000, LONGEST_INTERVAL_US = 200000, ESTIMATES_SHARE = 20 };
 
 /* Of the room that totals leave, events may fill this much, and incidents the rest but for SQLite's own slack. */
 static const double events_share = 0.90, incidents_share = 0.97;
@@ -13,6 +14,7 @@ static const double events_share = 0.90, incidents_share = 0.97;
 struct fl_recorder {
     fl_db *db;
     const fl_study *study;
+    fl_log *log;
     fl_writer *writer;
     fl_summary *summary;
     fl_breakdown *breakdown;
@@ -137,10 +139,10 @@ fl_record_level fl_next_record(const fl_study *study, const fl_tally *tally) {
 }
 
 fl_recorder *fl_recorder_new(fl_db *db, const fl_study *study) {
-    fl_db_begin_logging(db);
-    fl_db_exec(db, "BEGIN");
     fl_recorder *recorder = g_new0(fl_recorder, 1);
     recorder->db = db;
+    recorder->log = fl_log_begin(db);
+    fl_db_exec(db, "BEGIN");
     recorder->study = study;
     recorder->writer = fl_writer_new(db);
     recorder->gauges = fl_gauges_new(study, recorder->writer);
@@ -176,7 +178,7 @@ fl_tally fl_recorder_finish(fl_recorder *recorder) {
     commit(recorder);
     fl_gauges_free(recorder->gauges);
     fl_writer_free(recorder->writer);
-    fl_db_end_logging(recorder->db);
+    fl_log_end(recorder->log);
     fl_tally tally = recorder->committed;
     fl_summary_free(recorder->summary);
     fl_breakdown_free(recorder->breakdown);

@@ -1,5 +1,6 @@
 #include "experiments/run/replay.h"
 
+#include "analysis/store/log.h"
 #include "experiments/run/catalogue.h"
 #include "experiments/run/gauges.h"
 #include "faults/trial.h"
@@ -97,10 +98,10 @@ gboolean fl_replay(fl_db *db, const fl_study *study, const fl_stored_trial *tria
     if (trial->recorded == FL_RECORD_EVENTS) {
         return TRUE;
     }
-    fl_db_begin_logging(db);
+    fl_log *log = fl_log_begin(db);
     fl_db_exec(db, "BEGIN");
     gboolean filled = fill_in(db, db, study, trial, FL_NEVER, error);
-    fl_db_end_logging(db);
+    fl_log_end(log);
     return filled && fl_db_ok(db, error);
 }
 
