@@ -6,10 +6,11 @@ import signal
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 from . import DrillError
-from .client import Client
+from .client import Client, Refused
 from .network import Network
 from .release import Release, run
 from .sandbox import mount_memory
@@ -34,7 +35,7 @@ SMALL_SERVER = {
 async def until(condition: Callable[[], Awaitable[bool]], what: str) -> None:
     deadline = time.time() + PATIENCE_S
     while time.time() < deadline:
-        with suppress(DrillError):
+        with suppress(Refused):
             if await condition():
                 return
         await asyncio.sleep(0.2)
@@ -56,10 +57,10 @@ class Cluster:
         mount_memory(Path("/run"))
         mount_memory(directory / "disks")
         self.network = Network(directory)
-        self.servers = [
-            Server(node, self.network.add_host(f"{'broker' if node.broker else 'controller'}-{node.id}"), directory)
-            for node in story.layout.nodes
-        ]
+        self.servers: list[Server] = []
+        for node in story.layout.nodes:
+            host = self.network.add_host(f"{'broker' if node.broker else 'controller'}-{node.id}")
+            self.servers.append(Server(node, host, directory, story.log_dirs))
         self.brokers = [server for server in self.servers if server.node.broker]
         self.voters = [server for server in self.servers if server.node.voter]
         self.client_host = self.network.add_host("client")
@@ -79,6 +80,8 @@ class Cluster:
         await self._launch(self.brokers)
         await self._start_client()
         await until(self._all_registered, "the brokers to register")
+        if self.story.log_dirs > 1:
+            await self._choose_log_dirs()
         for topic in self.story.layout.topics:
             settings = only(self.story.topic_settings[topic.name], TOPIC_SETTINGS)
             await self.client.call("create", topic=topic.name, assignment=topic.assignment, settings=settings)
@@ -100,13 +103,17 @@ class Cluster:
     async def active_controller(self) -> int:
         if self.story.zookeeper:
             return int(await self.client.call("controller"))
-        files = [file for voter in self.voters for file in voter.disk.glob("__cluster_metadata-0/quorum-state")]
+        files = [file for voter in self.voters for file in voter.disk.glob("0/__cluster_metadata-0/quorum-state")]
         states = [json.loads(file.read_text()) for file in files]
         return int(max((state["leaderEpoch"], state["leaderId"]) for state in states)[1])
 
     def _kafka(self, server: Server) -> Settings:
         node, address = server.node, server.host.address
-        settings = SMALL_SERVER | only(self.story.settings, SERVER_SETTINGS) | {"log.dirs": str(server.disk)}
+        settings = (
+            SMALL_SERVER
+            | only(self.story.settings, SERVER_SETTINGS)
+            | {"log.dirs": ",".join(map(str, server.log_dirs))}
+        )
         listeners = [f"PLAINTEXT://{address}:{BROKER_PORT}"] if node.broker else []
         if node.broker and node.rack:
             settings["broker.rack"] = node.rack
@@ -124,11 +131,10 @@ class Cluster:
         }
 
     def _zookeeper(self, server: Server) -> Settings:
-        server.disk.mkdir()
-        (server.disk / "myid").write_text(str(self.voters.index(server) + 1))
+        (server.log_dirs[0] / "myid").write_text(str(self.voters.index(server) + 1))
         ensemble = {f"server.{i}": f"{voter.host.address}:2888:3888" for i, voter in enumerate(self.voters, 1)}
         timing = {"tickTime": "2000", "initLimit": "10", "syncLimit": "5"}  # As in ZooKeeper's zoo_sample.cfg.
-        own = {"dataDir": str(server.disk), "clientPort": str(CONTROLLER_PORT), "admin.enableServer": "false"}
+        own = {"dataDir": str(server.log_dirs[0]), "clientPort": str(CONTROLLER_PORT), "admin.enableServer": "false"}
         return ensemble | timing | own
 
     def _format(self) -> None:
@@ -156,6 +162,18 @@ class Cluster:
         with (self.directory / "client.log").open("w") as log:
             process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=log, limit=2**24)
         self.client = Client(process)
+
+    async def _choose_log_dirs(self) -> None:
+        """Deals each broker's replicas round its directories, as the simulator does. Kafka would start anywhere."""
+        next_dir = {broker.node.id: cycle(broker.log_dirs) for broker in self.brokers}
+        for topic in self.story.layout.topics:
+            for partition, replicas in enumerate(topic.assignment):
+                for broker in replicas:
+                    directory = str(next(next_dir[broker]))
+                    with suppress(Refused):  # The replica does not exist yet, but the broker remembers the choice.
+                        await self.client.call(
+                            "place", topic=topic.name, partition=partition, broker=broker, directory=directory
+                        )
 
     async def _all_registered(self) -> bool:
         return len(await self.client.call("brokers")) == len(self.brokers)

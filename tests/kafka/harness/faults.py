@@ -3,12 +3,14 @@
 import asyncio
 import os
 import signal
+import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from . import DrillError
+from .client import Refused
 from .cluster import BROKER_PORT, CONTROLLER_PORT, Cluster, until
 from .network import Link
 from .server import Server
@@ -21,6 +23,7 @@ OWN_KEYS = {
     "crash": set(),
     "power_loss": set(),
     "disk_loss": set(),
+    "dir_failure": {"dir"},
     "pause": set(),
     "isolate": {"from"},
     "rolling_restart": set(),
@@ -49,6 +52,8 @@ def check_playable(story: Story) -> None:
         seconds(fault.get("for", "0s"))
         if kind == "power_loss":
             seconds(story.writeback)
+        if kind == "dir_failure" and not isinstance(fault.get("dir"), int):
+            raise DrillError("a drill needs the number of the dir that fails")
 
 
 class Director:
@@ -70,7 +75,10 @@ class Director:
             "set": self._set,
         }
         if kind in actions:
-            await actions[kind](fault)
+            try:
+                await actions[kind](fault)
+            except Refused as refusal:
+                print(f"drill: Kafka refused the action at {fault['at']}: {refusal}", file=sys.stderr)
             return
         end = at + seconds(fault["for"])
         strikes: dict[str, Callable[[Server], Awaitable[None]]] = {
@@ -78,6 +86,7 @@ class Director:
             "crash": lambda server: self._take_down(server, signal.SIGKILL, end),
             "disk_loss": lambda server: self._lose_disk(server, end),
             "power_loss": lambda server: self._lose_power(server, flushed[server], end),
+            "dir_failure": lambda server: self._fail_log_dir(server, fault["dir"], end),
             "pause": lambda server: self._pause(server, end),
             "isolate": lambda server: self._isolate(server, fault, end),
         }
@@ -120,6 +129,12 @@ class Director:
             await server.end(signal.SIGKILL)
             server.replace_disk()
             await self.reach(end)
+
+    async def _fail_log_dir(self, server: Server, number: int, end: float) -> None:
+        with server.held_down():
+            with server.full(number):
+                await self.reach(end)
+            await server.end(signal.SIGTERM)  # Only a restart brings a directory back.
 
     async def _watch_writeback(self, at: float) -> dict[Server, dict[Path, int]]:
         """How much of each segment is on disk by `at`: the least it has held over the last `writeback`, or all that
@@ -173,6 +188,8 @@ class Director:
 
     async def _until_in_sync(self, broker: int) -> None:
         async def in_sync() -> bool:
+            if broker not in await self.cluster.client.call("brokers"):
+                return False
             topics = [
                 await self.cluster.client.call("describe", topic=name) for name in self.cluster.story.topic_settings
             ]

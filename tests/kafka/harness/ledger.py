@@ -40,7 +40,7 @@ def _records_held(cluster: Cluster, histories: dict[str, History]) -> dict[str, 
         for name, history in histories.items()
         for broker in cluster.brokers
         if history.states[-1].leader in (broker.node.id, NO_LEADER)
-        for segment in broker.disk.glob(f"{name.replace('/', '-')}/*.log")
+        for segment in broker.disk.glob(f"*/{name.replace('/', '-')}/*.log")
     }
     held: dict[str, set[int]] = defaultdict(set)
     if owners:

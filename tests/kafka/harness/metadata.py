@@ -23,7 +23,7 @@ def read_metadata(cluster: Cluster, start: float) -> tuple[dict[str, History], l
 
 def _committed_records(cluster: Cluster) -> Iterator[tuple[float, str]]:
     """Those that a majority of the voters hold."""
-    segments = [str(file) for voter in cluster.voters for file in voter.disk.glob("__cluster_metadata-0/*.log")]
+    segments = [str(file) for voter in cluster.voters for file in voter.disk.glob("0/__cluster_metadata-0/*.log")]
     dump = run(
         cluster.java(
             cluster.release.tool("DumpLogSegments"), "--cluster-metadata-decoder", "--files", ",".join(segments)
@@ -66,7 +66,7 @@ def _read_quorum(cluster: Cluster, start: float, histories: dict[str, History]) 
 
 
 def _read_zookeeper(cluster: Cluster, start: float, histories: dict[str, History]) -> Iterator[NodeEvent]:
-    dumps = [run(cluster.java("ZooKeeperLog", voter.disk / "version-2")) for voter in cluster.voters]
+    dumps = [run(cluster.java("ZooKeeperLog", voter.log_dirs[0] / "version-2")) for voter in cluster.voters]
     dump = max(dumps, key=len)
     (cluster.directory / "metadata.txt").write_text(dump)
     for time_ms, path, data in (line.split("\t") for line in dump.splitlines()):

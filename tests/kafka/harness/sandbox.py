@@ -26,6 +26,10 @@ def run_sandboxed(module: str, *arguments: object) -> None:
 
 
 def mount_memory(directory: Path) -> None:
-    """Only inside the sandbox."""
-    directory.mkdir(exist_ok=True)
+    """Covers a directory with an empty file system. Only inside the sandbox."""
+    directory.mkdir(parents=True, exist_ok=True)
     run(["mount", "--no-mtab", "-t", "tmpfs", "drill", str(directory)])
+
+
+def resize_memory(directory: Path, size: int) -> None:
+    run(["mount", "--no-mtab", "-o", f"remount,size={size}", str(directory)])

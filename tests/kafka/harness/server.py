@@ -13,7 +13,10 @@ from datetime import datetime
 from pathlib import Path
 
 from .network import Host
+from .sandbox import mount_memory, resize_memory
 from .simulator import Node
+
+SPARE_BYTES = 2**20  # A file system cannot shrink below what it holds, and the server writes meanwhile.
 
 # The first line that a server logs once it can register, vote or serve.
 READY = re.compile(
@@ -28,11 +31,14 @@ def kafka_uuid() -> str:
 
 
 class Server:
-    def __init__(self, node: Node, host: Host, directory: Path) -> None:
+    def __init__(self, node: Node, host: Host, directory: Path, log_dirs: int) -> None:
         self.node = node
         self.host = host
         self.properties = directory / f"{host.name}.properties"
         self.disk = directory / "disks" / host.name
+        self.log_dirs = [self.disk / str(number) for number in range(log_dirs if node.broker else 1)]
+        for log_dir in self.log_dirs:
+            mount_memory(log_dir)
         self.history: list[tuple[float, str]] = []
         self.last_clean_exit = 0.0
         self._blank_disk = directory / "disks" / f"{host.name}.blank"
@@ -44,7 +50,6 @@ class Server:
         self._released.set()
 
     async def supervise(self, command: list[str]) -> None:
-        self.disk.mkdir(exist_ok=True)
         shutil.copytree(self.disk, self._blank_disk)
         while True:
             await self._released.wait()
@@ -90,15 +95,29 @@ class Server:
 
     def replace_disk(self) -> None:
         """As an operator would: formatted for the same node, which gives the directory a new id."""
-        shutil.rmtree(self.disk)
-        shutil.copytree(self._blank_disk, self.disk)
-        for meta in self.disk.glob("meta.properties"):
+        for log_dir in self.log_dirs:
+            mount_memory(log_dir)
+        shutil.copytree(self._blank_disk, self.disk, dirs_exist_ok=True)
+        for meta in self.disk.glob("*/meta.properties"):
             meta.write_text(re.sub(r"directory\.id=.*", f"directory.id={kafka_uuid()}", meta.read_text()))
+
+    @contextmanager
+    def full(self, number: int) -> Iterator[None]:
+        """Leaves a log directory no space, which Kafka takes as it takes any I/O error."""
+        log_dir = self.log_dirs[number]
+        usage = shutil.disk_usage(log_dir)
+        resize_memory(log_dir, usage.used + SPARE_BYTES)
+        filler = log_dir / "filler"
+        with suppress(OSError):
+            filler.write_bytes(bytes(2 * SPARE_BYTES))
+        yield
+        resize_memory(log_dir, usage.total)
+        filler.unlink()
 
     def segment_sizes(self) -> dict[Path, int]:
         sizes = {}
         with suppress(FileNotFoundError):  # The server may delete a replica meanwhile.
-            for segment in self.disk.glob("[!_]*/*.log"):
+            for segment in self.disk.glob("*/[!_]*/*.log"):
                 sizes[segment] = segment.stat().st_size
         return sizes
 

@@ -49,6 +49,7 @@ SERVER_SETTINGS = {
     "leader.imbalance.check.interval.seconds",
     "leader.imbalance.per.broker.percentage",
     "replica.lag.time.max.ms",
+    "log.dir.failure.timeout.ms",
     "num.replica.fetchers",
     "num.recovery.threads.per.data.dir",
 }
@@ -65,6 +66,7 @@ class Story:
     settings: Settings
     topic_settings: dict[str, Settings]
     faults: list[Fault]
+    log_dirs: int
     writeback: Any
     duration: float
 
@@ -109,6 +111,7 @@ def read_story(path: Path, policy: str, layout: Layout) -> Story:
             topic["name"]: kafka_settings(shared | topic.get("config", {}) | overrides) for topic in scenario["topics"]
         },
         faults=scenario.get("faults", []),
+        log_dirs=cluster.get("log_dirs", 1),
         writeback=cluster.get("writeback", "no cluster.writeback"),
         duration=seconds(scenario["duration"]),
     )

@@ -21,11 +21,12 @@ import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.TopicPartitionReplica;
 import org.apache.kafka.common.config.ConfigResource;
 
 /**
  * The drill's operator and producers, on Kafka's own clients. Arguments: the bootstrap servers, and the ledger's path.
- * Each line of input is a JSON request, and gets one line of JSON back.
+ * Each line of input is a JSON request, and gets one line of JSON back, with the same id.
  */
 public final class Client {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -47,15 +48,18 @@ public final class Client {
         Client client = new Client(args[0], new PrintWriter(new FileWriter(args[1]), true));
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
         for (String line; (line = requests.readLine()) != null; ) {
-            Map<String, Object> reply;
-            try {
-                reply = Map.of("result", client.serve(JSON.readTree(line)));
-            } catch (Exception error) {
-                reply = Map.of("error", error.toString());
-            }
-            System.out.println(JSON.writeValueAsString(reply));
+            JsonNode request = JSON.readTree(line);
+            new Thread(() -> System.out.println(client.reply(request))).start();
         }
         System.exit(0);
+    }
+
+    private JsonNode reply(JsonNode request) {
+        try {
+            return JSON.valueToTree(Map.of("id", request.get("id"), "result", serve(request)));
+        } catch (Exception error) {
+            return JSON.valueToTree(Map.of("id", request.get("id"), "error", error.toString()));
+        }
     }
 
     private Object serve(JsonNode request) throws Exception {
@@ -70,6 +74,10 @@ public final class Client {
                         .map(Client::state).toList();
             case "create":
                 create(topic, request.get("assignment"), settings(request));
+                break;
+            case "place":
+                var replica = new TopicPartitionReplica(topic, request.get("partition").asInt(), request.get("broker").asInt());
+                admin.alterReplicaLogDirs(Map.of(replica, request.get("directory").asText())).all().get();
                 break;
             case "connect":
                 Map<String, Object> settings = new HashMap<>(settings(request));
