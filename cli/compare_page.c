@@ -66,7 +66,7 @@ static void print_verdicts(printer *p, int group) {
     for (int policy = first; policy < p->comparison->policy_count; policy++) {
         g_auto(fl_verdict) verdict = fl_verdict_of(p->comparison, policy, group);
         fputs(explained || policy == first ? "\n" : "", p->out);
-        print_text(p, explained ? "" : "- ", verdict.headline);
+        print_text(p, "", verdict.headline);
         for (guint i = 0; explained && i < verdict.grounds->len; i++) {
             print_ground(p, &g_array_index(verdict.grounds, fl_ground, i));
         }
@@ -90,6 +90,7 @@ static void print_group(printer *p, const fl_page *page, int group) {
     if (group == FL_WHOLE_CLUSTER) {
         /* Between two policies it adds little to the verdict. */
         print_paragraph(p, !page->brief || comparison->policy_count > 2 ? fl_note_frontier(comparison) : NULL);
+        print_paragraphs(p, "", fl_note_leaders(comparison));
         print_paragraphs(p, "Caveat: ", fl_note_caveats(comparison));
     }
     if (tails) {

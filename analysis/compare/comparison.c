@@ -1,5 +1,6 @@
 #include "analysis/compare/comparison.h"
 
+#include <jansson.h>
 #include <math.h>
 
 static double read_real(sqlite3_stmt *row, int column) {
@@ -28,19 +29,43 @@ static void read_run(fl_db *db, fl_comparison *comparison) {
     comparison->group_count = (int)g_strv_length(comparison->groups);
 }
 
+/* A setting that is negative has no limit. */
+static double limit_in(const json_t *settings, const char *key, double otherwise) {
+    const json_t *value = json_object_get(settings, key);
+    return json_is_number(value) && json_number_value(value) >= 0 ? json_number_value(value) : otherwise;
+}
+
 /* A topic that keeps its records for ever is costed at what one trial writes. */
+static void add_up_topics(fl_db *db, double duration_s, fl_candidate *policy) {
+    g_autoptr(sqlite3_stmt) topics = fl_db_prepare(
+        db, "SELECT partitions, replication_factor, rate * record_size, settings FROM topics WHERE policy = %Q",
+        policy->name);
+    g_autofree char *parsed = NULL; /* most topics have the settings of the one before */
+    double kept_s = duration_s;
+    double kept_bytes = INFINITY;
+    while (fl_db_step(db, topics)) {
+        if (g_strcmp0(parsed, fl_column_text(topics, 3)) != 0) {
+            g_free(parsed);
+            parsed = g_strdup(fl_column_text(topics, 3));
+            json_t *settings = json_loads(parsed, 0, NULL);
+            kept_s = limit_in(settings, "retention.ms", 1e3 * duration_s) / 1e3;
+            kept_bytes = limit_in(settings, "retention.bytes", INFINITY);
+            json_decref(settings);
+        }
+        policy->partitions += sqlite3_column_int64(topics, 0);
+        policy->storage_bytes += sqlite3_column_double(topics, 1) * fmin(sqlite3_column_double(topics, 2) * kept_s,
+                                                                         sqlite3_column_double(topics, 0) * kept_bytes);
+    }
+}
+
 static void read_policies(fl_db *db, fl_comparison *comparison) {
-    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
-        db, "SELECT ifnull(p.policy, ''), ifnull(p.overrides, '{}'), sum(partitions), total(replication_factor * min("
-            "  rate * record_size * iif(ms >= 0, ms / 1e3, duration_s), iif(bytes >= 0, bytes * partitions, 1e300)))"
-            " FROM run, policies p LEFT JOIN (SELECT *, settings ->> '$.\"retention.ms\"' AS ms,"
-            "  settings ->> '$.\"retention.bytes\"' AS bytes FROM topics) USING (policy) GROUP BY p.id ORDER BY p.id");
+    g_autoptr(sqlite3_stmt) rows =
+        fl_db_prepare(db, "SELECT ifnull(policy, ''), ifnull(overrides, '{}') FROM policies ORDER BY id");
     GArray *policies = g_array_new(FALSE, FALSE, sizeof(fl_candidate));
     while (fl_db_step(db, rows)) {
         fl_candidate policy = {.name = g_strdup(fl_column_text(rows, 0)),
-                               .overrides = g_strdup(fl_column_text(rows, 1)),
-                               .partitions = sqlite3_column_int64(rows, 2),
-                               .storage_bytes = sqlite3_column_double(rows, 3)};
+                               .overrides = g_strdup(fl_column_text(rows, 1))};
+        add_up_topics(db, comparison->duration_s, &policy);
         g_array_append_val(policies, policy);
     }
     comparison->policy_count = (int)policies->len;
@@ -114,7 +139,6 @@ fl_comparison *fl_comparison_load(fl_db *db, GError **error) {
         return NULL;
     }
     fl_comparison_judge(comparison);
-    fl_comparison_mark_frontier(comparison);
     return g_steal_pointer(&comparison);
 }
 
@@ -124,6 +148,7 @@ void fl_comparison_free(fl_comparison *comparison) {
         g_free(comparison->seed);
         for (int policy = 0; policy < comparison->policy_count; policy++) {
             g_free(comparison->policies[policy].name);
+            g_free(comparison->policies[policy].label);
             g_free(comparison->policies[policy].overrides);
         }
         g_free(comparison->policies);

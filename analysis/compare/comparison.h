@@ -8,6 +8,9 @@
 /* Enough trials prove any difference, however small. Under this share of the baseline, it is called slight. */
 #define FL_SLIGHT 0.02
 
+/* With more policies than this, they are numbered, and each is told of more briefly. */
+enum { FL_FEW_POLICIES = 4 };
+
 /* What was seen in fewer trials than this says little of how large it can be. */
 enum { FL_THIN_BELOW = 10 };
 
@@ -29,19 +32,21 @@ typedef struct {
 } fl_result;
 
 typedef enum {
-    FL_FRONTIER_YES,     /* whatever is better in one way is worse in another */
-    FL_FRONTIER_UNCLEAR, /* the rival is better in one way, and the trials do not show it worse in any */
+    FL_FRONTIER_YES,     /* whatever is better in one way looks worse in another */
+    FL_FRONTIER_UNCLEAR, /* the rival is better in one way, and looks as good in all, which may be luck */
     FL_FRONTIER_NO,      /* the rival is better in one way, and as good in all */
     FL_FRONTIER_COUNT
 } fl_frontier;
 
 typedef struct {
     char *name;
+    char *label;     /* how a sentence names it: in quotes or, among many, by number */
     char *overrides; /* a JSON object */
     int64_t partitions;
     double storage_bytes; /* on all brokers together, once retention is reached */
     fl_frontier frontier;
     int rival; /* unless it is on the frontier */
+    int twin;  /* the first policy with the very same figures, which may be this one */
 } fl_candidate;
 
 typedef struct {
@@ -86,9 +91,8 @@ static inline gboolean fl_has_frontier(const fl_comparison *comparison) {
     return comparison->policy_count > 1 && comparison->trials > (comparison->random_faults ? 1 : 0);
 }
 
-/* Loading does both, in this order. */
+/* Works out labels, findings and the frontier from the estimates; loading does this. */
 void fl_comparison_judge(fl_comparison *comparison);
-void fl_comparison_mark_frontier(fl_comparison *comparison);
 
 /* Roughly how many trials would put `limit` outside the estimate's interval, at two-sided `level`, if its mean is the
  * true one. NaN if none would. */

@@ -5,7 +5,7 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/frontier.h"
 
 #define POWER 0.8
 
@@ -81,8 +81,14 @@ static void judge_family(fl_comparison *comparison, int measure, int first_group
 }
 
 void fl_comparison_judge(fl_comparison *comparison) {
+    for (int policy = 0; policy < comparison->policy_count; policy++) {
+        fl_candidate *own = &comparison->policies[policy];
+        own->label = comparison->policy_count > FL_FEW_POLICIES ? g_strdup_printf("#%d", policy + 1)
+                                                                : g_strdup_printf("'%s'", own->name);
+    }
     for (int measure = 0; comparison->trials > 0 && measure < FL_MEASURE_COUNT; measure++) {
         judge_family(comparison, measure, FL_WHOLE_CLUSTER, 0);
         judge_family(comparison, measure, 0, comparison->group_count);
     }
+    fl_mark_frontier(comparison);
 }

@@ -1,9 +1,6 @@
-/* frontier.c: which policies no other beats on unavailability, loss and storage at once.
- * Loss counts twice, as a chance and as an amount: a rare disaster that every policy shares can hide, in the amount,
- * that one of them loses a little every week. */
-#include <math.h>
+#include "analysis/compare/frontier.h"
 
-#include "analysis/compare/comparison.h"
+#include <math.h>
 
 /* More than twice FL_SLIGHT, so that what a rival gains outweighs all that it may concede, and no ring of policies can
  * each beat the next. */
@@ -14,6 +11,8 @@ const char *const fl_frontier_names[FL_FRONTIER_COUNT] = {
     [FL_FRONTIER_UNCLEAR] = "unclear",
     [FL_FRONTIER_NO] = "no",
 };
+
+static const int measures[] = {FL_METRIC_UNWRITABLE, FL_MEASURE_P_LOSS, FL_METRIC_LOST};
 
 typedef enum { BETTER, AS_GOOD, UNKNOWN, WORSE, RANK_COUNT } rank;
 
@@ -37,11 +36,10 @@ static rank rank_of(const fl_comparison *comparison, int rival, int policy, int 
     if (fl_is_decided(finding) || (finding != FL_FINDING_UNCLEAR && (apart || level)) || !comparison->random_faults) {
         return rank_of_known(theirs->mean, own->mean);
     }
-    return UNKNOWN;
+    return rank_of_known(theirs->mean, own->mean) == WORSE ? WORSE : UNKNOWN;
 }
 
 static fl_frontier standing_against(const fl_comparison *comparison, int rival, int policy) {
-    static const int measures[] = {FL_METRIC_UNWRITABLE, FL_MEASURE_P_LOSS, FL_METRIC_LOST};
     gboolean ranks[RANK_COUNT] = {0};
     ranks[rank_of_known(comparison->policies[rival].storage_bytes, comparison->policies[policy].storage_bytes)] = TRUE;
     for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
@@ -53,8 +51,22 @@ static fl_frontier standing_against(const fl_comparison *comparison, int rival, 
     return ranks[UNKNOWN] ? FL_FRONTIER_UNCLEAR : FL_FRONTIER_NO;
 }
 
-void fl_comparison_mark_frontier(fl_comparison *comparison) {
+static gboolean are_twins(const fl_comparison *comparison, int first, int second) {
+    gboolean same = comparison->policies[first].storage_bytes == comparison->policies[second].storage_bytes;
+    for (size_t i = 0; same && i < G_N_ELEMENTS(measures); i++) {
+        same = fl_result_of(comparison, first, FL_WHOLE_CLUSTER, measures[i])->value.mean ==
+               fl_result_of(comparison, second, FL_WHOLE_CLUSTER, measures[i])->value.mean;
+    }
+    return same;
+}
+
+void fl_mark_frontier(fl_comparison *comparison) {
     fl_candidate *policies = comparison->policies;
+    for (int policy = 0; policy < comparison->policy_count; policy++) {
+        while (policies[policy].twin < policy && !are_twins(comparison, policies[policy].twin, policy)) {
+            policies[policy].twin++;
+        }
+    }
     for (int policy = 0; fl_has_frontier(comparison) && policy < comparison->policy_count; policy++) {
         for (int rival = 0; rival < comparison->policy_count && policies[policy].frontier != FL_FRONTIER_NO; rival++) {
             fl_frontier standing = standing_against(comparison, rival, policy);

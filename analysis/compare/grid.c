@@ -30,6 +30,7 @@ static const figure_row *const figure_rows_end = figure_rows + G_N_ELEMENTS(figu
 fl_grid *fl_grid_new(int columns) {
     fl_grid *grid = g_new(fl_grid, 1);
     *grid = (fl_grid){.columns = columns,
+                      .name_columns = 1,
                       .texts = g_ptr_array_new_with_free_func(g_free),
                       .remarks = g_ptr_array_new_with_free_func(g_free)};
     return grid;
@@ -136,7 +137,11 @@ fl_grid *fl_grid_listed(const fl_comparison *comparison, int group) {
             fl_grid_add(grid, fl_say_bytes(comparison->policies[policy].storage_bytes).text, "");
         }
         if (frontier) {
-            fl_grid_add(grid, fl_frontier_names[comparison->policies[policy].frontier], "");
+            const fl_candidate *own = &comparison->policies[policy];
+            fl_grid_add(grid, fl_frontier_names[own->frontier],
+                        own->twin < policy && comparison->policy_count > FL_FEW_POLICIES
+                            ? fl_say("as #%d", own->twin + 1).text
+                            : "");
         }
     }
     return grid;

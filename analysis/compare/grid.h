@@ -6,9 +6,9 @@
 /* What a grid leaves to be explained in footnotes. */
 typedef enum { FL_MARK_UNSEEN = 1, FL_MARK_NO_LOSS = 2, FL_MARK_THIN = 4 } fl_marks;
 
-/* Each cell is a text and a remark, such as a mean and its range. The first row and column are headings. */
+/* Each cell is a text and a remark, such as a mean and its range. The first row holds headings. */
 typedef struct {
-    int columns;
+    int columns, name_columns; /* those with names come first */
     GPtrArray *texts, *remarks;
     fl_marks marks;
 } fl_grid;
@@ -25,9 +25,6 @@ void fl_grid_add_policy(fl_grid *grid, const fl_comparison *comparison, int poli
 static inline int fl_grid_rows(const fl_grid *grid) {
     return (int)grid->texts->len / grid->columns;
 }
-
-/* With more policies than this, they are numbered, and each is told of more briefly. */
-enum { FL_FEW_POLICIES = 4 };
 
 /* Every figure, with a column for each policy; or the main ones, with a row for each. */
 fl_grid *fl_grid_side_by_side(const fl_comparison *comparison, int group);

@@ -1,5 +1,7 @@
 #include "analysis/compare/notes.h"
 
+#include <math.h>
+
 #include "analysis/compare/figure.h"
 
 char *fl_note_scope(const fl_comparison *comparison) {
@@ -18,14 +20,6 @@ char *fl_note_partial(const fl_comparison *comparison) {
                            fl_say_whole(comparison->trials).text, fl_say_whole(comparison->trials_planned).text);
 }
 
-static void append_policy(GString *text, const fl_comparison *comparison, int policy) {
-    if (comparison->policy_count > FL_FEW_POLICIES) {
-        g_string_append_printf(text, "#%d", policy + 1);
-    } else {
-        g_string_append_printf(text, "'%s'", comparison->policies[policy].name);
-    }
-}
-
 char *fl_note_frontier(const fl_comparison *comparison) {
     static const char *const leads[FL_FRONTIER_COUNT] = {
         [FL_FRONTIER_YES] = "On the frontier of unavailability, loss and storage: ",
@@ -40,10 +34,10 @@ char *fl_note_frontier(const fl_comparison *comparison) {
         for (int policy = 0; policy < comparison->policy_count; policy++) {
             if (comparison->policies[policy].frontier == standing) {
                 g_string_append(text, listed++ ? ", " : leads[standing]);
-                append_policy(text, comparison, policy);
+                g_string_append(text, comparison->policies[policy].label);
                 if (standing != FL_FRONTIER_YES) {
-                    g_string_append(text, " by ");
-                    append_policy(text, comparison, comparison->policies[policy].rival);
+                    g_string_append_printf(text, " by %s",
+                                           comparison->policies[comparison->policies[policy].rival].label);
                 }
             }
         }
@@ -55,6 +49,39 @@ char *fl_note_frontier(const fl_comparison *comparison) {
 static char **end_list(GPtrArray *list) {
     g_ptr_array_add(list, NULL);
     return (char **)g_ptr_array_free(list, FALSE);
+}
+
+/* Of the policies on the frontier, the one with the least of `measure`, and then the cheapest. */
+static const fl_candidate *leader_in(const fl_comparison *comparison, int measure) {
+    const fl_candidate *best = NULL;
+    double least[2] = {0};
+    for (int policy = 0; policy < comparison->policy_count; policy++) {
+        const fl_candidate *own = &comparison->policies[policy];
+        double keys[] = {fl_result_of(comparison, policy, FL_WHOLE_CLUSTER, measure)->value.mean, own->storage_bytes};
+        int key = keys[0] == least[0];
+        if (own->frontier == FL_FRONTIER_YES && (!best || keys[key] < least[key])) {
+            best = own;
+            memcpy(least, keys, sizeof least);
+        }
+    }
+    return best;
+}
+
+char **fl_note_leaders(const fl_comparison *comparison) {
+    static const struct {
+        const char *title;
+        int measure;
+    } prizes[] = {{"Least unavailability", FL_METRIC_UNWRITABLE}, {"Least loss", FL_METRIC_LOST}};
+    GPtrArray *leaders = g_ptr_array_new();
+    for (size_t i = 0;
+         comparison->policy_count > FL_FEW_POLICIES && fl_has_frontier(comparison) && i < G_N_ELEMENTS(prizes); i++) {
+        const fl_candidate *leader = leader_in(comparison, prizes[i].measure);
+        if (leader && !isnan(fl_result_of(comparison, 0, FL_WHOLE_CLUSTER, prizes[i].measure)->value.mean)) {
+            g_ptr_array_add(leaders, g_strdup_printf("%s on the frontier, in these trials: %s %s.", prizes[i].title,
+                                                     leader->label, leader->name));
+        }
+    }
+    return end_list(leaders);
 }
 
 char **fl_note_caveats(const fl_comparison *comparison) {

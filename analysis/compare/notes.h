@@ -12,6 +12,9 @@ char *fl_note_partial(const fl_comparison *comparison);
 /* Which policies are on the frontier; NULL if there is none. */
 char *fl_note_frontier(const fl_comparison *comparison);
 
+/* The two ends of the frontier, if there are many policies. */
+char **fl_note_leaders(const fl_comparison *comparison);
+
 /* All that a reader must know before acting on any verdict of this run, the study's own caveats included. */
 char **fl_note_caveats(const fl_comparison *comparison);
 

@@ -104,7 +104,7 @@ static char *say_doubt(const fl_comparison *comparison, int policy, const fl_req
     const fl_estimate *estimate = estimate_for(comparison, policy, requirement);
     double trials = fl_trials_to_clear(estimate, requirement->limit, comparison->trials, FL_SIGNIFICANCE);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "'%s' may %s %s: ", comparison->policies[policy].name,
+    g_string_printf(text, "%s may %s %s: ", comparison->policies[policy].label,
                     satisfies(requirement, estimate->mean) ? "meet" : "yet meet", requirement->text);
     if (isnan(estimate->mean)) {
         g_string_append(text, "this run has no estimate of it.");

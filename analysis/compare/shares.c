@@ -109,6 +109,7 @@ fl_grid *fl_shares_grid(const fl_shares *shares, int rows_max) {
     const fl_comparison *comparison = shares->comparison;
     gboolean yearly = fl_is_yearly(comparison);
     fl_grid *grid = fl_grid_new(4);
+    grid->name_columns = 2;
     fl_grid_add(grid, "", "");
     fl_grid_add(grid, shares->dimension == FL_BY_CAUSE ? "Set off by" : "Topic", "");
     fl_grid_add(grid, yearly ? "Unavailable, min/partition-year" : "Unavailable, a partition", "");

@@ -134,15 +134,15 @@ static fl_words say_standing(standing s, aspect which) {
 
 static char *headline(const fl_comparison *comparison, int policy, const standing *standings) {
     static const char *const nouns[] = {[AVAILABILITY] = "availability", [DURABILITY] = "durability"};
-    const char *name = comparison->policies[policy].name;
-    const char *baseline = comparison->policies[0].name;
+    const char *name = comparison->policies[policy].label;
+    const char *baseline = comparison->policies[0].label;
     standing available = standings[AVAILABILITY];
     standing durable = standings[DURABILITY];
     gboolean one_trial = comparison->trials == 1;
     const char *is = one_trial ? "was" : "is";
     if (is_decided(available) && is_decided(durable)) {
         gboolean trade = (available.better || durable.better) && (available.worse || durable.worse);
-        return g_strdup_printf("%s'%s' %s %s than '%s', %s %s.", trade ? "A trade-off: " : "", name, is,
+        return g_strdup_printf("%s%s %s %s than %s, %s %s.", trade ? "A trade-off: " : "", name, is,
                                say_standing(available, AVAILABILITY).text, baseline, trade ? "but" : "and",
                                say_standing(durable, DURABILITY).text);
     }
@@ -153,17 +153,17 @@ static char *headline(const fl_comparison *comparison, int policy, const standin
                            : standings[other].close ? "They are nearly equal in"
                            : one_trial              ? "They did not differ in"
                                                     : "No trial showed a difference in";
-        return g_strdup_printf("'%s' %s %s than '%s'. %s %s.", name, is, say_standing(standings[decided], decided).text,
+        return g_strdup_printf("%s %s %s than %s. %s %s.", name, is, say_standing(standings[decided], decided).text,
                                baseline, rest, nouns[other]);
     }
     if (available.unclear || durable.unclear) {
-        return g_strdup_printf("These %s trials cannot tell '%s' from '%s'.", fl_say_whole(comparison->trials).text,
-                               name, baseline);
+        return g_strdup_printf("These %s trials cannot tell %s from %s.", fl_say_whole(comparison->trials).text, name,
+                               baseline);
     }
     if (available.close || durable.close) {
-        return g_strdup_printf("'%s' and '%s' are nearly equal in availability and durability.", name, baseline);
+        return g_strdup_printf("%s and %s are nearly equal in availability and durability.", name, baseline);
     }
-    return g_strdup_printf("'%s' and '%s' were equally available and durable%s.", name, baseline,
+    return g_strdup_printf("%s and %s were equally available and durable%s.", name, baseline,
                            one_trial ? "" : " in every trial");
 }
 
@@ -238,8 +238,8 @@ static char *exchange_text(const fl_comparison *comparison, int policy, int grou
         amount = fl_say("%s (%s to %s)", amount.text, low.text, high.text);
     }
     return g_strdup_printf(
-        "Exchange rate: '%s' loses %s for each minute of unavailability that it spares the average partition.",
-        comparison->policies[saves ? policy : 0].name, amount.text);
+        "Exchange rate: %s loses %s for each minute of unavailability that it spares the average partition.",
+        comparison->policies[saves ? policy : 0].label, amount.text);
 }
 
 fl_verdict fl_verdict_of(const fl_comparison *comparison, int policy, int group) {

@@ -17,10 +17,9 @@ static char *say_settings(fl_db *db, const char *object) {
                       object);
 }
 
-/* The lines of the scenario from a top-level key up to the next. */
-static void add_scenario_part(fl_html *html, const char *scenario, const char *key) {
-    g_autofree char *opening = g_strdup_printf("\n%s:", key);
-    const char *start = strstr(scenario, opening);
+/* The lines of the scenario from `faults` up to the next top-level key. */
+static void add_faults(fl_html *html, const char *scenario) {
+    const char *start = strstr(scenario, "\nfaults:");
     if (!start++) {
         return;
     }
@@ -64,8 +63,7 @@ void fl_html_assumptions(fl_html *html, fl_db *db, const fl_comparison *comparis
     }
     fl_html_add(html, "</dl>\n");
     g_autofree char *scenario = fl_db_text(db, "SELECT char(10) || scenario FROM run");
-    add_scenario_part(html, scenario ? scenario : "", "failure_scale");
-    add_scenario_part(html, scenario ? scenario : "", "faults");
+    add_faults(html, scenario ? scenario : "");
     fl_html_list(html, "notes", fl_db_texts(db, "SELECT value FROM run, json_each(run.warnings) LIMIT 20"));
 
     g_autofree char *settings = fl_db_text(db, "SELECT settings FROM policies WHERE id = 0");
@@ -87,7 +85,7 @@ void fl_html_reproduction(fl_html *html, fl_db *db, const fl_comparison *compari
     fl_html_add(
         html, "<p>%s</p>\n<pre>%s",
         scenario
-            ? "Without those files, save the scenario below as scenario.yaml. This gives the same figures:"
+            ? "Without those files, save the scenario in this page as scenario.yaml. This gives the same figures:"
             : "The scenario is too large for this page, but the results file holds it. This gives the same figures:",
         scenario ? "" : "sqlite3 RESULTS.db 'SELECT scenario FROM run' > scenario.yaml\n");
     fl_html_add(html, "faultline run scenario.yaml --trials %s%s</pre>\n",

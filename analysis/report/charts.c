@@ -10,27 +10,28 @@ enum { SERIES_MAX = 6, BARS_MAX = 24 };
 
 static json_t *policy_json(const fl_comparison *comparison, int policy) {
     const char *name = comparison->policies[policy].name;
-    fl_words number = fl_say("#%d", policy + 1);
+    const char *label = comparison->policies[policy].label;
     gboolean few = comparison->policy_count <= FL_FEW_POLICIES;
-    g_autofree char *numbered = g_strconcat(number.text, " ", name, NULL);
+    g_autofree char *numbered = g_strconcat(label, " ", name, NULL);
     return json_pack("{s:o, s:o}", "name", fl_json_text(few ? name : numbered), "tag",
-                     fl_json_text(few ? name : number.text));
+                     fl_json_text(few ? name : label));
 }
 
-/* The baseline, then the frontier, then the rest, as far as `most` allows; given in the run's order. */
+/* All the policies if there is room; otherwise the baseline and an even spread of those that are neither beaten nor
+ * twins. */
 static GArray *pick_policies(const fl_comparison *comparison, int most) {
-    g_autofree gboolean *picked = g_new0(gboolean, comparison->policy_count);
-    for (fl_frontier standing = 0; standing < FL_FRONTIER_COUNT; standing++) {
-        for (int policy = 0; policy < comparison->policy_count && most > 0; policy++) {
-            if (!picked[policy] && (policy == 0 || comparison->policies[policy].frontier == standing)) {
-                picked[policy] = TRUE;
-                most--;
-            }
+    g_autoptr(GArray) worthy = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int policy = 0; policy < comparison->policy_count; policy++) {
+        const fl_candidate *own = &comparison->policies[policy];
+        if (comparison->policy_count <= most || policy == 0 ||
+            (own->twin == policy && own->frontier != FL_FRONTIER_NO)) {
+            g_array_append_val(worthy, policy);
         }
     }
     GArray *policies = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int policy = 0; policy < comparison->policy_count; policy++) {
-        g_array_append_vals(policies, &policy, picked[policy]);
+    guint count = MIN(worthy->len, (guint)most);
+    for (guint i = 0; i < count; i++) {
+        g_array_append_val(policies, g_array_index(worthy, int, i * worthy->len / count));
     }
     return policies;
 }
@@ -50,6 +51,9 @@ json_t *fl_chart_frontier(const fl_comparison *comparison, int measure) {
     gboolean yearly = fl_is_yearly(comparison);
     json_t *points = json_array();
     for (int policy = 0; policy < comparison->policy_count; policy++) {
+        if (comparison->policy_count > FL_FEW_POLICIES && comparison->policies[policy].twin < policy) {
+            continue;
+        }
         json_t *point = policy_json(comparison, policy);
         json_object_update_new(point, json_pack("{s:o, s:o, s:s, s:s}", "x",
                                                 estimate_json(comparison, policy, FL_METRIC_UNWRITABLE), "y",
@@ -78,7 +82,7 @@ static fl_words say_bin_start(fl_dimension dimension, int bin) {
 }
 
 json_t *fl_chart_sizes(const fl_comparison *comparison, const fl_breakdown *breakdown, fl_dimension dimension) {
-    g_autoptr(GArray) policies = pick_policies(comparison, SERIES_MAX);
+    g_autoptr(GArray) policies = pick_policies(comparison, FL_FEW_POLICIES);
     int bin_count = breakdown->sizes[dimension];
     int first = bin_count;
     int last = -1;
@@ -93,6 +97,8 @@ json_t *fl_chart_sizes(const fl_comparison *comparison, const fl_breakdown *brea
     if (last < 0) {
         return NULL;
     }
+    first = MAX(first - 1, 0);
+    last = MIN(last + 1, bin_count - 1);
     json_t *edges = json_array();
     for (int bin = first; bin <= last + 1; bin++) {
         json_array_append_new(edges, json_string(bin < bin_count ? say_bin_start(dimension, bin).text : "more"));

@@ -33,7 +33,7 @@ void fl_html_grid(fl_html *html, fl_grid *grid) {
     for (int cell = 0; cell < (int)grid->texts->len; cell++) {
         const char *text = grid->texts->pdata[cell];
         int column = cell % grid->columns;
-        const char *tag = cell < grid->columns || column == 0 ? "th" : "td";
+        const char *tag = cell < grid->columns || column < grid->name_columns ? "th" : "td";
         g_string_append(html->text, cell == grid->columns ? "</thead><tbody>" : "");
         g_string_append(html->text, column == 0 ? "<tr>" : "");
         g_string_append_printf(html->text, "<%s%s>", tag, *text == ' ' ? " class='minor'" : "");

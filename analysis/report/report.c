@@ -89,6 +89,7 @@ static void add_decision(report *r, fl_requirements requirements) {
             fl_html_add(&r->html, " The trials cannot tell for %d more.", counts[FL_FRONTIER_UNCLEAR]);
         }
         fl_html_add(&r->html, "</p>\n");
+        fl_html_list(&r->html, "leaders", fl_note_leaders(comparison));
     }
     add_verdicts(r, FL_WHOLE_CLUSTER);
     fl_html_list(&r->html, "caveats", fl_note_caveats(comparison));
@@ -125,7 +126,9 @@ static void add_frontier(report *r) {
     }
     add_section(r, "frontier", "Availability against durability");
     fl_html_add(&r->html, "<p>Down and to the left is better. %s A hollow point is beaten, or may be.</p>\n",
-                comparison->trials > 1 ? "Whiskers are 95% ranges." : "");
+                comparison->trials > 1 ? "Whiskers are 95% ranges; they can overlap where the verdict is clear, since "
+                                         "that compares policies against the very same faults."
+                                       : "");
     add_chart_pair(r, "frontier", (const char *[]){"How much is lost", "How likely any loss is"},
                    (json_t *[]){fl_chart_frontier(comparison, FL_METRIC_LOST),
                                 comparison->trials > 1 ? fl_chart_frontier(comparison, FL_MEASURE_P_LOSS) : NULL});
@@ -184,12 +187,20 @@ static void add_groups(report *r) {
     }
 }
 
+/* They are known only once every grid is, but belong beneath the first. */
+static void insert_footnotes(report *r, gsize position) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    fl_html_list(&(fl_html){.text = text}, "notes", fl_note_footnotes(r->comparison, r->html.marks));
+    g_string_insert(r->html.text, (gssize)position, text->str);
+}
+
 GString *fl_report_html(fl_db *db, const fl_comparison *comparison, fl_requirements requirements, fl_replayer *replay) {
     g_autoptr(fl_tails) tails = fl_tails_load(db, comparison);
     report r = {.html.text = g_string_new(NULL), .db = db, .comparison = comparison, .tails = tails};
     add_head(&r);
     add_decision(&r, requirements);
     add_figures(&r, FL_WHOLE_CLUSTER);
+    gsize beneath_figures = r.html.text->len;
     add_frontier(&r);
     add_breakdowns(&r);
     add_section(&r, "incidents", "The worst incidents");
@@ -197,7 +208,7 @@ GString *fl_report_html(fl_db *db, const fl_comparison *comparison, fl_requireme
     add_groups(&r);
     add_section(&r, "assumptions", "What this rests on");
     fl_html_assumptions(&r.html, db, comparison);
-    fl_html_list(&r.html, "notes", fl_note_footnotes(comparison, r.html.marks));
+    insert_footnotes(&r, beneath_figures);
     add_section(&r, "reproduce", "Run it again");
     fl_html_reproduction(&r.html, db, comparison);
     g_string_append_printf(r.html.text, "</section></main>\n<script>%s</script>\n<script>\n%s</script></body></html>\n",

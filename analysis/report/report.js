@@ -1,10 +1,9 @@
 // Draws each <figure data-chart> with Chart.js, from the JSON inside it. Names reach only canvases, never markup.
 "use strict";
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes and dashes repeat them for grey print.
+// Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes and labels repeat them for grey print.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777"];
 const SHAPES = ["circle", "rect", "triangle", "rectRot", "rectRounded", "circle", "rect"];
-const DASHES = [[], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [1, 3], []];
 const INK = "#1b2430", SOFT = "#566170", RULE = "#e6eaef";
 
 Object.assign(Chart.defaults, {
@@ -21,7 +20,8 @@ Object.assign(Chart.defaults.plugins.legend.labels, { usePointStyle: true, boxHe
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const sayNumber = (value) => (value && value < 1e-4 ? value.toExponential(0) : compact.format(value).replace("K", "k"));
 const sayPercent = (share) => (share && share < 1e-5 ? share.toExponential(0) : `${+(100 * share).toPrecision(3)}%`);
-const shorten = (text, length) => ([...text].length > length ? [...text].slice(0, length - 1).join("") + "…" : text);
+const shorten = (text, length, letters = [...text]) =>
+  letters.length > length ? [...letters.slice(0, length * 0.65), "…", ...letters.slice(-length * 0.3)].join("") : text;
 const titled = (text) => ({ display: true, text, color: INK });
 const pick = (list, index) => list[index % list.length];
 
@@ -76,20 +76,32 @@ function drawWhisker(ctx, x0, y0, x1, y1) {
   ctx.stroke();
 }
 
-// Puts each label in the first free place around its point. One with no room is left to the tooltip.
+// Puts each label in a free place beside its point, on the side away from other points, and ties it on with a line.
+// One with no room is left to the tooltip.
 function drawLabels(chart, marks) {
   const { ctx, chartArea: area } = chart;
-  const taken = marks.map(({ x, y }) => [x - 5, y - 5, 10, 10]);
-  const overlaps = (a, b) => a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
+  const taken = marks.map(({ x, y }) => ({ left: x - 6, top: y - 6, width: 12 }));
+  const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < 13;
+  const fits = ({ left, top, width }) => left >= area.left && left + width <= chart.width && top >= 0 && top + 13 <= area.bottom;
   Object.assign(ctx, { font: `600 12px ${Chart.defaults.font.family}`, textBaseline: "top", textAlign: "left", fillStyle: INK });
-  for (const { x, y, text } of marks) {
-    const width = ctx.measureText(text).width;
-    const places = [-19, 6, -32, 19, -45, 32].flatMap((dy) => [x + 7, x - 7 - width].map((left) => [left, y + dy, width, 13]));
-    const fits = (box) => box[0] >= area.left && box[0] + width <= chart.width && box[1] >= area.top - 16 && box[1] + 13 <= area.bottom;
-    const place = places.find((box) => fits(box) && !taken.some((other) => overlaps(box, other)));
+  for (const mark of marks.slice(0, 60)) {
+    const width = ctx.measureText(mark.text).width;
+    const placeAt = (dx, dy) => {
+      const [x, y] = [mark.x + dx, mark.y + dy];
+      const room = Math.min(40, ...marks.filter((other) => other !== mark).map((other) => Math.hypot(other.x - x, other.y - y)));
+      return { x, y, width, left: dx > 0 ? x + 1 : x - 1 - width, top: dy > 0 ? y : y - 12, merit: room - 1.5 * Math.abs(dy) };
+    };
+    const place = [-10, 10, -24, 24, -38, 38]
+      .flatMap((dy) => [placeAt(10, dy), placeAt(-10, dy)])
+      .filter((place) => fits(place) && !taken.some((other) => overlap(place, other)))
+      .sort((a, b) => b.merit - a.merit)[0];
     if (place) {
       taken.push(place);
-      ctx.fillText(text, place[0], place[1]);
+      Object.assign(ctx, { strokeStyle: SOFT, lineWidth: 0.75 });
+      ctx.stroke(new Path2D(`M${mark.x} ${mark.y}L${place.x} ${place.y}`));
+      Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 3, lineJoin: "round" });
+      ctx.strokeText(mark.text, place.left, place.top);
+      ctx.fillText(mark.text, place.left, place.top);
     }
   }
 }
@@ -100,7 +112,7 @@ function frontier(figure, data) {
   const y = axisFor(ends("y"), data.y, data.percent ? sayPercent : sayNumber, data.percent ? 1 : Infinity);
   const series = new Map();
   for (const point of data.points) {
-    const key = data.byStorage ? `${point.storage} stored` : point.name;
+    const key = data.byStorage ? point.storage : point.name;
     series.set(key, [...(series.get(key) ?? []), { x: x.place(point.x.mean), y: y.place(point.y.mean), point }]);
   }
   const datasets = [...series].map(([label, points], i) => ({
@@ -129,24 +141,23 @@ function frontier(figure, data) {
         if (point.x.low !== null) drawWhisker(chart.ctx, across(point.x.low), y, across(point.x.high), y);
         if (point.y.low !== null) drawWhisker(chart.ctx, x, up(point.y.low), x, up(point.y.high));
       }
-      chart.ctx.restore();
-    },
-    afterDatasetsDraw(chart) {
-      chart.ctx.save();
+      chart.ctx.globalAlpha = 1;
       drawLabels(chart, marksOf(chart).sort((a, b) => (b.point.frontier === "yes") - (a.point.frontier === "yes")));
       chart.ctx.restore();
     },
   };
+  const generateLabels = () =>
+    datasets.map(({ label, pointStyle, borderColor }) => ({ text: label, pointStyle, fillStyle: borderColor, lineWidth: 0 }));
   const label = ({ raw: { point } }) =>
     [point.name, `${data.x}: ${point.x.words}`, `${data.y}: ${point.y.words}`, `Storage: ${point.storage}`];
-  plot(figure, 330, {
+  plot(figure, data.byStorage ? 420 : 330, {
     type: "scatter",
     data: { datasets },
     options: {
       scales: { x: x.scale, y: y.scale },
       layout: { padding: { top: 16, right: 8 } },
       plugins: {
-        legend: { display: data.byStorage && series.size <= COLOURS.length, position: "bottom" },
+        legend: { display: data.byStorage && series.size <= COLOURS.length, position: "bottom", labels: { generateLabels }, title: { display: true, text: "Storage", position: "start" } },
         tooltip: { callbacks: { label } },
       },
     },
@@ -155,33 +166,44 @@ function frontier(figure, data) {
 }
 
 function sizes(figure, data) {
-  const y = axisFor(data.series.flatMap(({ values }) => values), data.y, sayNumber);
-  const datasets = data.series.map(({ name, tag, values }, i) => ({
-    label: shorten(tag, 28),
-    data: values.map((value, bin) => ({ x: bin + 0.5, y: y.place(value), bin, value, name })),
-    showLine: true,
-    clip: false,
-    borderColor: COLOURS[i],
+  const heights = data.series.flatMap(({ values }) => values).filter(Boolean);
+  const y = axisFor([...heights, Math.min(...heights) / 1.5], data.y, sayNumber); // the shortest bar needs some length
+  const width = 0.86 / data.series.length;
+  const datasets = data.series.map(({ name, values }, i) => ({
+    label: shorten(name, 40),
+    data: values.flatMap((value, bin) => (value ? { x: bin + 0.07 + (i + 0.5) * width, y: y.place(value), bin, value, name } : [])),
+    base: y.scale.min,
     backgroundColor: COLOURS[i],
-    borderWidth: 2,
-    borderDash: DASHES[i],
-    pointStyle: SHAPES[i],
-    pointRadius: 3.5,
+    grouped: false,
+    pointStyle: "rect",
   }));
   const x = {
+    type: "linear",
+    offset: false,
     min: 0,
     max: data.edges.length - 1,
     title: titled(data.x),
+    grid: { offset: false },
     ticks: { stepSize: 1, maxRotation: 0, autoSkipPadding: 8, callback: (edge) => data.edges[edge] },
+  };
+  const fitBars = {
+    beforeDatasetUpdate(chart, { index }) {
+      chart.data.datasets[index].barThickness = (chart.scales.x.width / x.max) * width;
+    },
   };
   const callbacks = {
     title: ([{ raw }]) => `${data.edges[raw.bin]} to ${data.edges[raw.bin + 1]}`,
     label: ({ raw }) => `${raw.name}: ${sayNumber(raw.value)} ${data.y.toLowerCase()}`,
   };
-  plot(figure, 290, {
-    type: "scatter",
+  plot(figure, 250 + 22 * datasets.length, {
+    type: "bar",
     data: { datasets },
-    options: { scales: { x, y: y.scale }, interaction: { mode: "index", intersect: false }, plugins: { tooltip: { callbacks } } },
+    options: {
+      scales: { x, y: y.scale },
+      interaction: { mode: "nearest", axis: "x", intersect: false },
+      plugins: { tooltip: { callbacks } },
+    },
+    plugins: [fitBars],
   });
 }
 
@@ -231,9 +253,9 @@ function causes(figure, data) {
 }
 
 function timeAxis(data) {
-  const steps = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200, 86400, 172800, 432000, 2592000];
+  const steps = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 10800, 21600, 43200, 86400, 172800, 432000, 2592000];
   const afterBuildTicks = (axis) => {
-    const least = (data.to - data.from) / Math.max(3, axis.chart.width / 110);
+    const least = (data.to - data.from) / Math.max(4, axis.chart.width / 110);
     const step = steps.find((step) => step >= least) ?? Math.ceil(least / 2592000) * 2592000;
     axis.ticks = [];
     for (let i = Math.ceil(data.from / step); i * step <= data.to; i++) axis.ticks.push({ value: i * step });
@@ -260,14 +282,14 @@ function nodeChart(figure, data) {
   const touched = new Set([...data.spans, ...data.marks].map(([node]) => node));
   const nodes = data.nodes.length > 40 ? data.nodes.filter(([node]) => touched.has(node)) : data.nodes;
   const rowOf = new Map(nodes.map(([node], row) => [node, row]));
-  const rowHeight = Math.min(22, 400 / Math.max(1, nodes.length));
+  const rowHeight = Math.min(22, 440 / Math.max(1, nodes.length));
   const nameOf = (row) => `${nodes[row][2] ? "Broker" : "Controller"} ${nodes[row][0]}${nodes[row][1] && `, ${nodes[row][1]}`}`;
 
   const bars = (fault, label, colour, thickness) => ({
     type: "bar",
     label,
     data: data.spans.filter((span) => span[1] === fault && rowOf.has(span[0])).map(([node, , start, end]) => ({
-      x: [Math.max(start ?? data.from, data.from), Math.min(end ?? data.to, data.to)],
+      x: [Math.max(start ?? data.from, data.from), end ?? data.read],
       y: rowOf.get(node),
       words: `${label}: ${start === null ? "earlier" : sayTime(start)} to ${end === null ? "later" : sayTime(end)}`,
     })),
@@ -283,14 +305,14 @@ function nodeChart(figure, data) {
     label,
     data: data.marks.filter((mark) => mark[1] === kind && rowOf.has(mark[0])).map(([node, , x, partitions, records]) => ({
       x,
-      y: rowOf.get(node),
+      y: rowOf.get(node) + (kind === "loss" ? 0.2 : -0.2),
       words: `${label}: ${kind === "loss" ? sayNumber(records) : `${partitions} partitions`}, at ${sayTime(x)}`,
     })),
     pointStyle,
     backgroundColor,
     borderColor: INK,
     borderWidth: kind === "loss" ? 2 : 1,
-    pointRadius: Math.max(3, Math.min(6, rowHeight / 2.4)),
+    pointRadius: Math.max(3, rowHeight / 4.5),
     clip: false,
   });
   const faults = [...new Set(data.spans.map(([, fault]) => fault))].filter((fault) => fault !== null);
@@ -305,6 +327,11 @@ function nodeChart(figure, data) {
     beforeDatasetsDraw({ ctx, chartArea: area, scales }) {
       ctx.save();
       Object.assign(ctx, { textBaseline: "middle", strokeStyle: "#aab2bd", lineWidth: 1 });
+      if (data.read < data.to) {
+        const left = scales.x.getPixelForValue(data.read);
+        Object.assign(ctx, { fillStyle: RULE, textAlign: "center" }).fillRect(left, area.top, area.right - left, area.height);
+        Object.assign(ctx, { fillStyle: INK }).fillText("too many events to draw", (left + area.right) / 2, area.top + 20, area.right - left);
+      }
       let labelled = -Infinity;
       nodes.forEach(([node, rack, isBroker], row) => {
         const top = scales.y.getPixelForValue(row - 0.5), middle = scales.y.getPixelForValue(row);
@@ -329,7 +356,7 @@ function nodeChart(figure, data) {
       scales: { x: { ...x, ticks: { display: false } }, y: { ...y, ticks: { display: false }, grid: { display: false } } },
       plugins: {
         legend: { labels: { filter: ({ datasetIndex }) => datasetIndex < 9 || datasetIndex === datasets.length - 1 } },
-        tooltip: { callbacks: { title: ([{ raw }]) => nameOf(raw.y), label: ({ raw }) => raw.words } },
+        tooltip: { callbacks: { title: ([{ raw }]) => nameOf(Math.abs(Math.round(raw.y))), label: ({ raw }) => raw.words } },
       },
     },
     plugins: [incidentShade(data), rackBands],
@@ -343,13 +370,27 @@ function gaugeChart(figure, data) {
     data: rows.map((row) => ({ x: row[0], y: row[i + 1] })),
     stepped: true,
     borderColor: ["#7d8794", "#0072b2", INK][i],
-    backgroundColor: "#1b243018",
+    backgroundColor: i === 2 ? "#1b243018" : "#0000",
     fill: i === 2,
     borderDash: [[], [6, 3], []][i],
     borderWidth: [1.25, 2, 2][i],
     pointRadius: 0,
     order: -i,
   }));
+  const top = Math.max(1, ...rows.flatMap((row) => row.slice(1, 4)));
+  if (rows.some((row) => row[4])) {
+    datasets.push({
+      label: "no controller, so these stand still",
+      data: rows.map((row) => ({ x: row[0], y: row[4] ? top : 0 })),
+      stepped: true,
+      fill: true,
+      backgroundColor: "#cc79a740",
+      borderColor: "#cc79a7",
+      borderWidth: 0,
+      pointRadius: 0,
+      order: 1,
+    });
+  }
   plot(figure, 210, {
     type: "line",
     data: { datasets },
@@ -361,8 +402,8 @@ function gaugeChart(figure, data) {
         y: { min: 0, afterFit: leftMargin, title: titled("Partitions"), ticks: { precision: 0, maxTicksLimit: 5, callback: sayNumber } },
       },
       plugins: {
-        legend: { position: "bottom", labels: { usePointStyle: false, boxHeight: 0, boxWidth: 22 } },
-        tooltip: { callbacks: { title: ([{ raw }]) => sayTime(raw.x) } },
+        legend: { position: "bottom", labels: { usePointStyle: false, boxHeight: 6, boxWidth: 22 } },
+        tooltip: { filter: ({ datasetIndex }) => datasetIndex < 3, callbacks: { title: ([{ raw }]) => sayTime(raw.x) } },
       },
     },
     plugins: [incidentShade(data)],

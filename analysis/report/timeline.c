@@ -12,6 +12,7 @@ typedef struct {
     const fl_moment *moment;
     char *trial; /* the condition that picks its rows */
     double from_s, to_s;
+    double read_to_s; /* earlier than to_s if the window has more events than are read */
     int64_t first_seq, last_seq;
 } window;
 
@@ -24,12 +25,9 @@ static void find_events(window *w) {
     w->first_seq = fl_db_integer(w->db, 0, last_before, w->trial, w->from_s);
     w->last_seq = fl_db_integer(w->db, G_MAXINT64, "SELECT seq FROM gauges WHERE %s AND time_s > %!.17g LIMIT 1",
                                 w->trial, w->to_s);
-    w->last_seq = MIN(w->last_seq, w->first_seq + EVENTS_WITHIN);
-    g_autoptr(sqlite3_stmt) end =
-        fl_db_prepare(w->db, "SELECT time_s FROM events WHERE %s AND seq = %lld", w->trial, w->last_seq);
-    if (fl_db_step(w->db, end)) {
-        w->to_s = fmin(w->to_s, fmax(sqlite3_column_double(end, 0), w->from_s + 1));
-    }
+    g_autoptr(sqlite3_stmt) end = fl_db_prepare(w->db, "SELECT time_s FROM events WHERE %s AND seq = %lld", w->trial,
+                                                w->first_seq + EVENTS_WITHIN);
+    w->read_to_s = fl_db_step(w->db, end) ? fmin(w->to_s, sqlite3_column_double(end, 0)) : w->to_s;
 }
 
 static json_t *read_nodes(const window *w) {
@@ -98,12 +96,12 @@ static void append_values(json_t *array, json_t *object, size_t size_max) {
 static void read_events(const window *w, json_t *spans, json_t *marks) {
     json_t *open = json_object();
     json_t *merged = json_object();
-    g_autoptr(sqlite3_stmt) rows =
-        fl_db_prepare(w->db,
-                      "SELECT kind, time_s, broker, fault, leader, records FROM events WHERE %s"
-                      " AND seq BETWEEN %lld AND %lld AND time_s <= %!.17g"
-                      " AND kind IN ('fault', 'recovery', 'fence', 'unfence', 'unclean_election', 'loss')",
-                      w->trial, w->first_seq - EVENTS_BEFORE, w->last_seq, w->to_s);
+    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
+        w->db,
+        "SELECT kind, time_s, broker, fault, leader, records FROM events WHERE %s"
+        " AND seq BETWEEN %lld AND %lld AND time_s <= %!.17g"
+        " AND kind IN ('fault', 'recovery', 'fence', 'unfence', 'unclean_election', 'loss')",
+        w->trial, w->first_seq - EVENTS_BEFORE, fl_min(w->last_seq, w->first_seq + EVENTS_WITHIN), w->to_s);
     while (fl_db_step(w->db, rows)) {
         const char *kind = fl_column_text(rows, 0);
         if (g_str_equal(kind, "unclean_election") || g_str_equal(kind, "loss")) {
@@ -118,22 +116,23 @@ static void read_events(const window *w, json_t *spans, json_t *marks) {
     append_values(marks, merged, MARKS_MAX);
 }
 
-/* Rows are [time, under-replicated, under min ISR, offline]. Each slice of the window gives its peaks, so that none is
- * lost, and then its last values. */
+/* Rows are [time, under-replicated, under min ISR, offline, no controller]. Each slice of the window gives its peaks,
+ * so that none is lost, and then its last values. */
 static json_t *read_gauges(const window *w) {
     json_t *points = json_array();
     g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
         w->db,
         "WITH g AS MATERIALIZED (SELECT seq, max(time_s, %!.17g) AS t, under_replicated AS a, under_min_isr AS b,"
-        "  offline AS c, CAST((time_s - %!.17g) / %!.17g + 1 AS INTEGER) * (time_s >= %!.17g) AS slice"
+        "  offline AS c, active_controller IS NULL AS d,"
+        "  CAST((time_s - %!.17g) / %!.17g + 1 AS INTEGER) * (time_s >= %!.17g) AS slice"
         "  FROM gauges WHERE %s AND seq BETWEEN %lld AND %lld AND time_s <= %!.17g)"
-        " SELECT min(t), max(a), max(b), max(c), min(seq) FROM g GROUP BY slice"
-        " UNION SELECT t, a, b, c, max(seq) FROM g GROUP BY slice ORDER BY 5",
+        " SELECT min(t), max(a), max(b), max(c), max(d), min(seq) FROM g GROUP BY slice"
+        " UNION SELECT t, a, b, c, d, max(seq) FROM g GROUP BY slice ORDER BY 6",
         w->from_s, w->from_s, (w->to_s - w->from_s) / SLICES, w->from_s, w->trial, w->first_seq, w->last_seq, w->to_s);
     while (fl_db_step(w->db, rows)) {
-        json_array_append_new(points, json_pack("[f, i, i, i]", offset_of(w, sqlite3_column_double(rows, 0)),
+        json_array_append_new(points, json_pack("[f, i, i, i, i]", offset_of(w, sqlite3_column_double(rows, 0)),
                                                 sqlite3_column_int(rows, 1), sqlite3_column_int(rows, 2),
-                                                sqlite3_column_int(rows, 3)));
+                                                sqlite3_column_int(rows, 3), sqlite3_column_int(rows, 4)));
     }
     return points;
 }
@@ -149,9 +148,10 @@ json_t *fl_chart_timeline(fl_db *db, const fl_moment *moment, double duration_s)
     json_t *spans = json_array();
     json_t *marks = json_array();
     read_events(&w, spans, marks);
-    json_t *chart = json_pack("{s:f, s:f, s:f, s:o, s:o, s:o, s:o}", "from", offset_of(&w, w.from_s), "to",
-                              offset_of(&w, w.to_s), "end", offset_of(&w, moment->end_s), "nodes", read_nodes(&w),
-                              "spans", spans, "marks", marks, "gauges", read_gauges(&w));
+    json_t *chart =
+        json_pack("{s:f, s:f, s:f, s:f, s:o, s:o, s:o, s:o}", "from", offset_of(&w, w.from_s), "to",
+                  offset_of(&w, w.to_s), "read", offset_of(&w, w.read_to_s), "end", offset_of(&w, moment->end_s),
+                  "nodes", read_nodes(&w), "spans", spans, "marks", marks, "gauges", read_gauges(&w));
     sqlite3_free(w.trial);
     return chart;
 }

@@ -49,7 +49,6 @@ static fl_comparison *study(const truth *policies, int count, int trials, guint3
         }
     }
     fl_comparison_judge(comparison);
-    fl_comparison_mark_frontier(comparison);
     return comparison;
 }
 
@@ -136,6 +135,13 @@ static void the_frontier_is_claimed_only_where_the_trials_show_it(void **state) 
     g_autofree char *note = fl_note_frontier(comparison);
     assert_contains(
         note, ": #1, #2, #4, #5. Perhaps beaten, though the trials cannot confirm it: #6 by #5. Beaten: #3 by #2.");
+}
+
+static void a_few_losses_are_not_as_good_as_none(void **state) {
+    (void)state;
+    g_autoptr(fl_comparison) comparison = study((truth[]){{5, 0.02, 1e6, 2, FALSE}, {5, 0, 0, 3, FALSE}}, 2, 100, 1);
+    assert_int_equal(fl_result_of(comparison, 1, FL_WHOLE_CLUSTER, FL_MEASURE_P_LOSS)->finding, FL_FINDING_UNCLEAR);
+    assert_int_equal(comparison->policies[1].frontier, FL_FRONTIER_YES);
 }
 
 static char *advice_on(const fl_comparison *comparison, const char *requirements, int *cheapest) {
@@ -229,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_sweep_of_equal_policies_seldom_finds_anything),
         cmocka_unit_test(no_loss_seen_is_a_bound_and_not_a_zero),
         cmocka_unit_test(the_frontier_is_claimed_only_where_the_trials_show_it),
+        cmocka_unit_test(a_few_losses_are_not_as_good_as_none),
         cmocka_unit_test(a_requirement_is_met_only_with_confidence),
         cmocka_unit_test(one_random_trial_settles_nothing),
         cmocka_unit_test(a_bad_requirement_is_refused_with_its_cause),
