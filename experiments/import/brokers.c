@@ -1,7 +1,9 @@
-/* brokers.c: lists of nodes, from kafka-broker-api-versions, kafka-cluster list-endpoints and kafka-metadata-quorum. */
+/* brokers.c: the nodes and their release, from kafka-broker-api-versions, kafka-cluster list-endpoints,
+ * kafka-metadata-quorum and kafka-features. */
 #include <string.h>
 
 #include "experiments/import/reader.h"
+#include "sim/version.h"
 
 /* "host:9092 (id: 2 rack: Hall 3 isFenced: false) -> (", from after the id. A rack is free text. */
 static gboolean read_api_versions(fl_reader *reader, int32_t id, const char *at, GError **error) {
@@ -108,5 +110,34 @@ fl_line_result fl_read_quorum_line(fl_reader *reader, GError **error) {
         fl_fail_in(reader->source.place, error, "the list of CurrentVoters is cut or wrapped; save it as one line");
         return FL_LINE_BAD;
     }
+    reader->inventory->kraft = true;
     return fl_reader_found(reader, "kafka-metadata-quorum");
+}
+
+/* "Feature: metadata.version ... FinalizedVersionLevel: 4.4-IV2 ...": the release whose rules the controller keeps. */
+fl_line_result fl_read_feature_line(fl_reader *reader, GError **error) {
+    fl_inventory *inventory = reader->inventory;
+    const char *at = reader->source.line;
+    g_autofree char *name = fl_scan(&at, "Feature :") ? fl_scan_word(&at) : NULL;
+    bool is_version = name && g_str_equal(name, "metadata.version");
+    if (!is_version && g_strcmp0(name, FL_ELR_FEATURE) != 0) {
+        return FL_LINE_OTHER;
+    }
+    int32_t level, minor;
+    if (!fl_scan_past(&at, "FinalizedVersionLevel :") || !fl_scan_number(&at, &level) ||
+        (is_version && !(fl_scan(&at, ".") && fl_scan_number(&at, &minor) && *at == '-'))) {
+        fl_fail_in(reader->source.place, error, "%s has no FinalizedVersionLevel that can be read; save the whole line",
+                   name);
+        return FL_LINE_BAD;
+    }
+    if (!is_version) {
+        json_object_set_new(inventory->cluster_defaults, name, json_string(level ? "1" : "0"));
+    } else if (level > 99 || minor > 99 || FL_VERSION(level, minor, 0) > FL_VERSION_NEWEST) {
+        fl_inventory_warn(inventory, "Kafka %d.%d is newer than any that faultline models", level, minor);
+    } else {
+        g_free(inventory->version);
+        inventory->version = g_strdup_printf("%d.%d", level, minor);
+    }
+    inventory->kraft = true;
+    return fl_reader_found(reader, "kafka-features");
 }

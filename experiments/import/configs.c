@@ -72,7 +72,8 @@ static gboolean read_setting(fl_reader *reader, const char *equals, const char *
     if (reader->block.node && g_str_equal(name, "broker.rack")) {
         return fl_node_set_rack(reader->block.node, value, reader->source.place, error);
     }
-    if (g_str_equal(name, "controller.quorum.voters") || g_str_equal(name, "zookeeper.connect")) {
+    if (g_str_equal(name, "controller.quorum.voters") || g_str_equal(name, "zookeeper.connect") ||
+        g_str_equal(name, "process.roles")) {
         return fl_note_node_setting(reader, name, value, error);
     }
     /* --all lists the built-in defaults too, which the version supplies. */

@@ -71,7 +71,8 @@ static const char *scan_row(fl_reader *reader, const char *at, fl_printed_row *r
     }
     reader->row_had_elr = seen[ELR];
     reader->inventory->elr_column |= seen[ELR];
-    reader->inventory->min_isr_shown |= seen[ELR]; /* a tool this new has no --zookeeper, which hid broker settings */
+    reader->inventory->elr_absent |= !seen[ELR];
+    reader->inventory->elr_unused |= seen[ELR] && row->leader == FL_NO_ID && row->isr.count && !row->elr.count;
     reader->inventory->elr_in_use |= row->elr.count > 0;
     return NULL;
 }
@@ -94,8 +95,11 @@ static gboolean read_header(fl_reader *reader, fl_found_topic *topic, const char
         return fl_fail_in(place, error, "topic %s: PartitionCount is not a number; " SAVE_AGAIN, topic->name);
     }
     reader->inventory->old_layout |= old_layout;
+    bool has_configs = fl_scan_past(&at, "Configs :");
+    topic->has_header |= has_configs;
+    reader->configs_cut = !has_configs;
     return fl_promise_partitions(topic, count, place, error) &&
-           (!fl_scan_past(&at, "Configs :") || fl_keep_setting_list(reader, &topic->described, true, at, error));
+           (!has_configs || fl_keep_setting_list(reader, &topic->described, true, at, error));
 }
 
 /* What a narrow terminal or a mail program leaves of a long line. */
@@ -107,8 +111,7 @@ static bool is_fragment(const fl_reader *reader) {
     size_t word = strcspn(line, " \t");
     bool starts_with_ids = strspn(line, "0123456789,") == word && (!line[word] || fl_scan_past(&at, "Elr :"));
     if (reader->after_header) {
-        return starts_with_ids || (!line[word] && strpbrk(line, "=,")) || fl_scan_past(&at, "Configs :") ||
-               strstr(line, "gs: ");
+        return starts_with_ids || (!line[word] && strpbrk(line, "=,")) || (reader->configs_cut && strchr(line, '='));
     }
     return starts_with_ids || scan_list_label(&at) < LIST_COUNT || fl_scan_past(&at, "LastKnownElr :") ||
            fl_scan_past(&at, "Removing Replicas :");
@@ -122,7 +125,8 @@ fl_line_result fl_read_describe_line(fl_reader *reader, GError **error) {
     bool is_row = name && fl_scan(&at, "Partition :");
     if (!is_row && !(name && fl_scan_past(&at, "PartitionCount :"))) {
         const char *rest = line;
-        if (at_start || is_fragment(reader) || (fl_scan_past(&rest, "Replicas:") && fl_scan_past(&rest, "Isr:"))) {
+        if (at_start || is_fragment(reader) || strstr(line, "PartitionCount:") || strstr(line, "ReplicationFactor:") ||
+            (fl_scan_past(&rest, "Replicas:") && fl_scan_past(&rest, "Isr:"))) {
             fl_fail_in(reader->source.place, error,
                        "this is a piece of a kafka-topics line that was cut or wrapped; " SAVE_AGAIN);
             return FL_LINE_BAD;

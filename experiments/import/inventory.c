@@ -1,7 +1,5 @@
 #include "experiments/import/inventory.h"
 
-enum { WARNINGS_MAX = 40 };
-
 static void free_topic(void *data) {
     fl_found_topic *topic = data;
     g_free(topic->name);
@@ -50,6 +48,7 @@ void fl_inventory_free(fl_inventory *inventory) {
     json_decref(inventory->settings);
     json_decref(inventory->files);
     g_ptr_array_unref(inventory->warnings);
+    g_free(inventory->version);
     g_free(inventory);
 }
 
@@ -71,6 +70,7 @@ fl_found_node *fl_inventory_node(fl_inventory *inventory, int32_t id) {
     if (!node) {
         node = g_new0(fl_found_node, 1);
         node->id = id;
+        node->index = inventory->nodes->len;
         g_ptr_array_add(inventory->nodes, node);
         g_hash_table_insert(inventory->nodes_by_id, &node->id, node);
     }
@@ -105,13 +105,13 @@ gboolean fl_node_set_rack(fl_found_node *node, const char *rack, fl_place place,
 }
 
 void fl_inventory_warn(fl_inventory *inventory, const char *format, ...) {
-    if (inventory->warnings->len > WARNINGS_MAX) {
+    if (inventory->warnings->len > FL_WARNINGS_MAX) {
         return;
     }
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *warning = inventory->warnings->len < WARNINGS_MAX ? g_strdup_vprintf(format, arguments)
-                                                                       : g_strdup("more warnings are left out");
+    g_autofree char *warning = inventory->warnings->len < FL_WARNINGS_MAX ? g_strdup_vprintf(format, arguments)
+                                                                          : g_strdup("more warnings are left out");
     va_end(arguments);
     if (!g_ptr_array_find_with_equal_func(inventory->warnings, warning, g_str_equal, NULL)) {
         g_ptr_array_add(inventory->warnings, g_steal_pointer(&warning));
@@ -156,4 +156,19 @@ fl_inventory_counts fl_inventory_count(const fl_inventory *inventory) {
         counts.in_sync_replicas = counts.under_replicated = counts.offline = FL_NOT_SAID;
     }
     return counts;
+}
+
+json_t *fl_inventory_racks(const fl_inventory *inventory, bool of_brokers) {
+    json_t *racks = json_object();
+    for (guint n = 0; n < inventory->nodes->len; n++) {
+        const fl_found_node *node = inventory->nodes->pdata[n];
+        if (!node->rack || (of_brokers ? !node->broker : node->broker || !node->voter)) {
+            continue;
+        }
+        if (!json_object_get(racks, node->rack)) {
+            json_object_set_new(racks, node->rack, json_array());
+        }
+        json_array_append_new(json_object_get(racks, node->rack), json_integer(node->id));
+    }
+    return racks;
 }

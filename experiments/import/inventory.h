@@ -4,7 +4,9 @@
 #include "experiments/import/source.h"
 #include "sim/slots.h"
 
-enum { FL_NO_ID = -1, FL_NOT_SAID = -1 };
+enum { FL_NO_ID = -1, FL_NOT_SAID = -1, FL_WARNINGS_MAX = 40 };
+
+#define FL_ELR_FEATURE "eligible.leader.replicas.version"
 
 /* Where a row came from. Of two rows for one partition, the later kind here wins. */
 typedef enum { FL_ROW_LOG_DIRS, FL_ROW_PLAN, FL_ROW_KCAT, FL_ROW_DESCRIBE } fl_row_kind;
@@ -26,6 +28,7 @@ typedef struct {
     GArray *rows;          /* fl_row; once merged, one for each partition, by number */
     int32_t promised;      /* the partition count that a header gave, or FL_NOT_SAID */
     fl_place header;       /* where it gave it */
+    bool has_header;       /* kafka-topics listed its settings */
     bool has_config_block; /* kafka-configs described it */
     json_t *described;     /* modelled settings from kafka-topics, name to text; or NULL */
     json_t *settings;      /* those from kafka-configs; once merged, from both */
@@ -35,11 +38,12 @@ typedef enum { FL_STATIC_SETTING, FL_DYNAMIC_SETTING, FL_SETTING_LEVELS } fl_set
 
 typedef struct {
     int32_t id;
+    guint index; /* in the order met */
     char *rack;
     fl_place rack_place;
-    int log_dirs; /* 0 if unknown */
-    bool broker;  /* holds replicas, or a file names it as a broker */
-    bool controller_only;
+    int log_dirs;     /* 0 if unknown */
+    int32_t replicas; /* once merged */
+    bool broker;      /* holds replicas, or a file names it as a broker */
     bool voter;
     bool listed;                         /* in a list of live brokers */
     bool fenced;                         /* a file says that it is down */
@@ -58,12 +62,16 @@ typedef struct {
     json_t *cluster_defaults;    /* dynamic, for all brokers */
     json_t *settings;            /* once merged: what is in force for the cluster */
 
-    int32_t active_controller;               /* or FL_NO_ID */
-    bool has_live_list;                      /* some file lists every live broker */
-    bool zookeeper;                          /* a broker's settings say so */
-    bool old_layout;                         /* kafka-topics 2.3 or older printed a header */
-    bool elr_column, elr_absent, elr_in_use; /* the column is there; it says N/A; it names a broker */
-    bool min_isr_shown;                      /* some file would have shown a broker-level min.insync.replicas */
+    int32_t active_controller;   /* or FL_NO_ID */
+    bool has_live_list;          /* some file lists every live broker */
+    char *version;               /* from kafka-features; or NULL */
+    bool zookeeper, kraft;       /* some file shows that mode */
+    bool old_layout;             /* kafka-topics 2.3 or older printed a header */
+    bool elr_column;             /* kafka-topics printed it, so it is 3.8 or newer */
+    bool elr_absent;             /* it printed none, or N/A */
+    bool elr_in_use, elr_unused; /* it names a broker; it does not, where it would have to */
+    bool min_isr_shown;          /* some file would have shown a broker-level min.insync.replicas */
+    bool replicas_hidden;        /* dead brokers were left out of replica lists */
     bool down_is_inferred;
     bool partial; /* partitions are missing */
 
@@ -79,6 +87,9 @@ typedef struct {
 /* Reads and merges the files, ended by NULL, which must outlive the result. "-" is standard input. */
 fl_inventory *fl_inventory_read(const char *const *paths, GError **error);
 fl_inventory_counts fl_inventory_count(const fl_inventory *inventory);
+
+/* Each rack's name, to the ids of its brokers or else of its dedicated controllers. */
+json_t *fl_inventory_racks(const fl_inventory *inventory, bool of_brokers);
 
 fl_inventory *fl_inventory_new(void);
 void fl_inventory_free(fl_inventory *inventory);

@@ -35,6 +35,7 @@ static void restore_replicas(fl_printed_row *row) {
 static gboolean add_row(fl_reader *reader, fl_printed_row *row, const char *remark, fl_place place, GError **error) {
     if (remark && fl_scan_past(&remark, "Replica not available")) {
         restore_replicas(row);
+        reader->inventory->replicas_hidden = true;
         fl_inventory_warn(reader->inventory,
                           "%s: 'Replica not available' means that a dead broker was left out of the replicas, so the "
                           "cluster is less healthy than these counts; kafka-topics --describe shows it whole",

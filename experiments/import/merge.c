@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "experiments/import/reader.h"
+#include "experiments/import/topic_names.h"
 #include "sim/cluster.h"
 
 /* The partitions that call for one warning, and the first of them. */
@@ -120,6 +121,12 @@ static gboolean check_numbers(merger *state, const fl_found_topic *topic, GError
 }
 
 static gboolean merge_topic(merger *state, fl_found_topic *topic, GError **error) {
+    if (topic->rows->len && !fl_is_legal_topic(topic->name)) {
+        return fl_fail_in(g_array_index(topic->rows, fl_row, 0).place, error,
+                          "a topic's name is not one that Kafka allows, which is up to %d letters, digits, '.', '_' "
+                          "and '-'; save the output again, unedited",
+                          FL_TOPIC_NAME_MAX);
+    }
     g_array_sort(topic->rows, compare_rows);
     fl_row *merged = &g_array_index(topic->rows, fl_row, 0);
     guint length = 0;
@@ -185,10 +192,15 @@ static int compare_nodes(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+void fl_sort_nodes(fl_inventory *inventory) {
+    g_ptr_array_sort(inventory->nodes, compare_nodes);
+}
+
 /* A working broker leads or follows in sync; a partition with no leader keeps its dead last member in the ISR. */
 static void weigh_row(fl_inventory *inventory, const fl_row *row, GHashTable *working, GHashTable *missing) {
     for (int slot = 0; slot < row->replica_count; slot++) {
         fl_found_node *node = fl_inventory_broker(inventory, fl_row_replicas(inventory, row)[slot]);
+        node->replicas++;
         if (slot == row->leader || (row->leader != FL_NO_SLOT && fl_set_has(row->isr, slot))) {
             g_hash_table_add(working, node);
         } else if (fl_row_has_state(row) && !fl_set_has(row->adding | row->observers, slot)) {
@@ -209,7 +221,7 @@ gboolean fl_merge_nodes(fl_inventory *inventory, GError **error) {
                     inventory->nodes->len, FL_NODES_MAX);
         return FALSE;
     }
-    g_ptr_array_sort(inventory->nodes, compare_nodes);
+    fl_sort_nodes(inventory);
     for (guint n = 0; n < inventory->nodes->len; n++) {
         fl_found_node *node = inventory->nodes->pdata[n];
         bool works = g_hash_table_contains(working, node);

@@ -65,6 +65,7 @@ static gboolean read_voters(fl_reader *reader, const char *value, GError **error
         int32_t id;
         if (fl_scan_number(&at, &id) && *at == '@') {
             g_array_append_val(reader->properties.voters, id);
+            reader->inventory->kraft = true;
         } else if (**voter) {
             return fl_fail_in(reader->source.place, error,
                               "controller.quorum.voters must be a list such as 1@host:9093,2@host:9093");
@@ -104,7 +105,9 @@ gboolean fl_note_node_setting(fl_reader *reader, const char *name, const char *v
         node->rack = g_strdup(value);
         node->rack_place = reader->source.place;
     } else if (g_str_equal(name, "process.roles")) {
+        reader->inventory->kraft |= *value != '\0';
         node->controller_only = g_ascii_strcasecmp(value, "controller") == 0;
+        node->broker_only = g_ascii_strcasecmp(value, "broker") == 0;
     } else if (g_str_equal(name, "log.dirs") || !node->log_dirs) {
         node->log_dirs = count_items(value);
     }
@@ -165,8 +168,12 @@ static gboolean add_node(fl_inventory *inventory, const fl_node_settings *found,
         return TRUE;
     }
     fl_found_node *node = fl_inventory_node(inventory, found->id);
-    node->controller_only |= found->controller_only;
     node->broker |= !found->controller_only;
+    if (found->broker_only &&
+        g_strcmp0(json_string_value(json_object_get(found->modelled, "unclean.leader.election.enable")), "true") == 0) {
+        fl_inventory_warn(inventory, "unclean.leader.election.enable=true is taken from a broker's file, but in KRaft "
+                                     "mode it has effect only if the controllers' files have it too");
+    }
     node->log_dirs = node->log_dirs ? node->log_dirs : found->log_dirs;
     if (found->modelled && node->settings[FL_STATIC_SETTING]) {
         g_ptr_array_add(inventory->unnamed_settings, json_incref(found->modelled)); /* so that a difference is told */

@@ -88,8 +88,8 @@ static const char *failure_hint(const char *line) {
 static gboolean read_lines(fl_reader *reader, GError **error) {
     /* JSON comes first, as its lines may be megabytes long; properties come last, as nearly any line is one. */
     static fl_line_reader *const readers[] = {read_json_line,       fl_read_describe_line, fl_read_kcat_line,
-                                              fl_read_broker_line,  fl_read_quorum_line,   fl_read_configs_line,
-                                              fl_read_property_line};
+                                              fl_read_broker_line,  fl_read_quorum_line,   fl_read_feature_line,
+                                              fl_read_configs_line, fl_read_property_line};
     fl_source *source = &reader->source;
     fl_place failure = {0};
     const char *hint = "";

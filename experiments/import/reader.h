@@ -15,7 +15,7 @@ typedef struct {
     fl_place rack_place;
     int32_t id;
     int log_dirs;
-    bool id_is_node_id, controller_only;
+    bool id_is_node_id, controller_only, broker_only;
     GArray *voters;
 } fl_node_settings;
 
@@ -27,6 +27,7 @@ typedef struct {
 
     int32_t describe_line;      /* of the last header or row */
     bool after_header;          /* it was a header */
+    bool configs_cut;           /* the last header had no Configs */
     bool row_had_elr;           /* the last row had the ELR columns */
     fl_found_topic *kcat_topic; /* whose partitions follow */
     int32_t kcat_topics_due, kcat_brokers_due;
@@ -45,8 +46,8 @@ typedef struct {
 } fl_reader;
 
 typedef fl_line_result fl_line_reader(fl_reader *reader, GError **error);
-fl_line_reader fl_read_describe_line, fl_read_kcat_line, fl_read_broker_line, fl_read_quorum_line, fl_read_configs_line,
-    fl_read_property_line;
+fl_line_reader fl_read_describe_line, fl_read_kcat_line, fl_read_broker_line, fl_read_quorum_line, fl_read_feature_line,
+    fl_read_configs_line, fl_read_property_line;
 
 gboolean fl_read_kcat_json(fl_reader *reader, const json_t *document, fl_place place, GError **error);
 gboolean fl_read_log_dirs_json(fl_reader *reader, const json_t *document, fl_place place, GError **error);
@@ -58,6 +59,7 @@ gboolean fl_finish_properties(fl_reader *reader, GError **error);
 /* After the last file. */
 gboolean fl_merge_partitions(fl_inventory *inventory, GError **error);
 gboolean fl_merge_nodes(fl_inventory *inventory, GError **error);
+void fl_sort_nodes(fl_inventory *inventory);
 void fl_merge_settings(fl_inventory *inventory);
 
 /* Records that the file holds this format. */

@@ -78,6 +78,13 @@ gboolean fl_add_printed_row(fl_inventory *inventory, fl_found_topic *topic, cons
                           "among its replicas; save the command's output again, unedited",
                           topic->name, row.number, stranger);
     }
+    if (row.leader != FL_NO_SLOT && !fl_set_has(row.isr, row.leader)) {
+        fl_inventory_warn(inventory,
+                          "%s: line %d: the leader of %s/%d is not in its ISR, so the row is stale or cut short; a "
+                          "scenario counts it in sync",
+                          place.path, place.line, topic->name, row.number);
+    }
+    inventory->replicas_hidden |= !row.replica_count;
     fl_inventory_add_row(inventory, topic, row, replicas->ids);
     return TRUE;
 }

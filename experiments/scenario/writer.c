@@ -13,7 +13,7 @@ static bool needs_quotes(const char *text) {
     return !*text || g_ascii_strcasecmp(text, "null") == 0;
 }
 
-static void write_text(GString *out, const char *text) {
+void fl_write_text(GString *out, const char *text) {
     if (!needs_quotes(text)) {
         g_string_append(out, text);
         return;
@@ -36,7 +36,7 @@ static void write_text(GString *out, const char *text) {
 static void write_key(GString *out, const char *key, int indent) {
     bool is_long = strlen(key) > 150;
     g_string_append(out, is_long ? "? " : "");
-    write_text(out, key);
+    fl_write_text(out, key);
     if (is_long && indent >= 0) {
         g_string_append_printf(out, "\n%*s", indent, "");
     }
@@ -52,7 +52,7 @@ static void write_flow(fl_writer *writer, const fl_yaml *node) {
     GString *out = writer->out;
     node = replaced(writer, node);
     if (fl_yaml_is_scalar(node)) {
-        node->kind == FL_YAML_NULL ? (void)g_string_append_c(out, '~') : write_text(out, node->text);
+        node->kind == FL_YAML_NULL ? (void)g_string_append_c(out, '~') : fl_write_text(out, node->text);
         return;
     }
     bool map = node->kind == FL_YAML_MAP;

@@ -3,6 +3,9 @@
 
 #include "experiments/scenario/document.h"
 
+/* In quotes only if it must be. */
+void fl_write_text(GString *out, const char *text);
+
 /* On one line, for names and messages. A scalar is its bare text. */
 char *fl_yaml_inline(const fl_yaml *node);
 

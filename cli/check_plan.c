@@ -1,0 +1,176 @@
+/* check_plan.c: check --plan. */
+#include <math.h>
+
+#include "cli/check_view.h"
+#include "experiments/check/reassignment.h"
+
+enum { BROKERS_SHOWN = 10 };
+
+typedef struct {
+    const fl_check_view *view;
+    const fl_present *after;
+    const fl_reassignment *plan;
+    double throttle;
+    const fl_findings *findings[3]; /* after, before and NULL */
+    GArray *changes;
+} answer;
+
+static const char *const trend_names[] = {
+    [FL_TREND_WORSE] = "worse", [FL_TREND_BETTER] = "better", [FL_TREND_SAME] = "same"};
+
+static const fl_weakness *latest(const fl_weakness_change *change) {
+    return change->after ? change->after : change->before;
+}
+
+static void finding_rows(const void *data, fl_sheet *sheet, int32_t limit G_GNUC_UNUSED) {
+    const answer *found = data;
+    for (guint i = 0; i < found->changes->len; i++) {
+        const fl_weakness_change *change = &g_array_index(found->changes, fl_weakness_change, i);
+        json_t *row = json_pack("{ss so so}", "change", trend_names[change->trend], "before",
+                                fl_number_cell(change->before ? change->before->severity : 0), "after",
+                                fl_number_cell(change->after ? change->after->severity : 0));
+        json_object_update_new(row, fl_weakness_row(found->view, latest(change)));
+        fl_sheet_add(sheet, row);
+    }
+}
+
+static void move_rows(const void *data, fl_sheet *sheet, int32_t limit) {
+    const fl_reassignment *plan = ((const answer *)data)->plan;
+    int32_t brokers = plan->cluster.broker_count;
+    g_autofree int32_t *order = fl_largest_first(&plan->brokers[0].disk_peak, sizeof *plan->brokers, brokers);
+    for (int32_t i = 0; i < brokers && sheet->rows < limit; i++) {
+        const fl_broker_move *move = &plan->brokers[order[i]];
+        if (limit == FL_ALL_ROWS || move->added || move->removed || move->bytes_out > 0) {
+            fl_sheet_add(sheet, json_pack("{si si si so so so so so so}", "broker", plan->cluster.nodes[order[i]].id,
+                                          "gains", move->added, "loses", move->removed, "fetches_bytes",
+                                          fl_number_cell(round(move->bytes_in)), "sends_bytes",
+                                          fl_number_cell(round(move->bytes_out)), "disk_before_bytes",
+                                          fl_number_cell(round(move->disk_before)), "disk_peak_bytes",
+                                          fl_number_cell(round(move->disk_peak)), "disk_after_bytes",
+                                          fl_number_cell(round(move->disk_after)), "time_s",
+                                          fl_number_cell(ceil(move->seconds))));
+        }
+    }
+}
+
+static void outage_rows(const void *data, fl_sheet *sheet, int32_t limit G_GNUC_UNUSED) {
+    const answer *found = data;
+    for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
+        g_auto(fl_survey) before = fl_survey_of(found->view->present, kind), after = fl_survey_of(found->after, kind);
+        if (before.cases) {
+            fl_sheet_add(sheet, json_pack("{ss si si si si si}", "kind", fl_survey_names[kind], "cases", before.cases,
+                                          "harmful_before", before.harmful, "harmful_after", after.harmful,
+                                          "most_unwritable_before", before.most_unwritable, "most_unwritable_after",
+                                          after.most_unwritable));
+        }
+    }
+}
+
+enum { FINDINGS, MOVES, OUTAGES };
+static const fl_check_table tables[] = {
+    [FINDINGS] = {"findings", finding_rows}, [MOVES] = {"moves", move_rows}, [OUTAGES] = {"outages", outage_rows}, {0}};
+
+static json_t *ids_with(const answer *found, fl_trend trend) {
+    json_t *ids = json_array();
+    for (guint i = 0; i < found->changes->len; i++) {
+        const fl_weakness_change *change = &g_array_index(found->changes, fl_weakness_change, i);
+        if (change->trend == trend) {
+            g_autofree char *id = fl_weakness_id(latest(change));
+            json_array_append_new(ids, json_string(id));
+        }
+    }
+    return ids;
+}
+
+static gboolean print_json(fl_check_view *view, const answer *found, GError **error) {
+    const fl_reassignment *plan = found->plan;
+    json_t *worse = ids_with(found, FL_TREND_WORSE);
+    fl_print_member(view, "ok", json_boolean(json_array_size(worse) == 0));
+    fl_print_member(view, "worse", worse);
+    fl_print_member(view, "plan",
+                    json_pack("{si si si so so so so}", "partitions", plan->partitions, "stuck_partitions", plan->stuck,
+                              "new_replicas", plan->added, "moved_bytes", fl_number_cell(round(plan->bytes)),
+                              "peak_disk_bytes", fl_number_cell(round(plan->disk_peak)), "throttle_bytes_per_s",
+                              fl_number_cell(found->throttle), "time_s", fl_number_cell(ceil(plan->seconds))));
+    fl_print_member(view, "rests_on",
+                    json_pack("{so so}", "moves", fl_rests_on_json(view, FL_LOADS_REST_ON), "outages",
+                              fl_rests_on_json(view, FL_OUTAGES_REST_ON | FL_PLACES_REST_ON)));
+    fl_print_findings_legend(view, found->findings);
+    return fl_finish_members(view, tables, found, error);
+}
+
+static void say_cost(const answer *found) {
+    const fl_reassignment *plan = found->plan;
+    fl_say_line("", "The plan changes %s and adds %s.", fl_say_count(plan->partitions, "partition").text,
+                fl_say_count(plan->added, "replica").text);
+    fl_words limit = isinf(found->throttle) ? fl_say("with no throttle")
+                                            : fl_say("under a throttle of %s/s", fl_say_bytes(found->throttle).text);
+    if (plan->stuck) {
+        fl_say_line("", "It cannot finish now for %s, with no leader or with a new replica on a broker that is down.",
+                    fl_say_count(plan->stuck, "partition").text);
+    } else if (isinf(plan->bytes)) {
+        fl_say_line("", "How much it copies is unknown, as a topic is kept forever; import kafka-log-dirs --describe.");
+    } else if (plan->added && isinf(plan->seconds)) {
+        fl_say_line("", "It copies %s and never finishes %s: live traffic leaves no room.",
+                    fl_say_bytes(plan->bytes).text, limit.text);
+    } else if (plan->added) {
+        fl_say_line("", "It copies %s in about %s %s. The fullest disk peaks at %s.", fl_say_bytes(plan->bytes).text,
+                    fl_say_time(plan->seconds).text, limit.text,
+                    isinf(plan->disk_peak) ? "an unknown size" : fl_say_bytes(plan->disk_peak).text);
+    }
+}
+
+static gboolean print_text(const fl_check_view *view, const answer *found, GError **error) {
+    fl_say_cluster(view);
+    putchar('\n');
+    say_cost(found);
+    if (!fl_print_check_table(view, &tables[MOVES], found, BROKERS_SHOWN, error)) {
+        return FALSE;
+    }
+    fl_say_rests_on(view, "", found->plan->added ? FL_LOADS_REST_ON : 0);
+    puts("\nWhat would do harm by going down:");
+    if (!fl_print_check_table(view, &tables[OUTAGES], found, FL_ALL_ROWS, error)) {
+        return FALSE;
+    }
+    fl_say_rests_on(view, "", FL_OUTAGES_REST_ON | FL_PLACES_REST_ON);
+
+    g_autoptr(GPtrArray) worse = g_ptr_array_new();
+    for (guint i = 0; i < found->changes->len; i++) {
+        const fl_weakness_change *change = &g_array_index(found->changes, fl_weakness_change, i);
+        if (change->trend == FL_TREND_WORSE) {
+            g_ptr_array_add(worse, (gpointer)change->after);
+        }
+    }
+    puts(worse->len ? "\nThe plan makes these findings worse" : "\nThe plan makes no finding worse.");
+    fl_say_weaknesses(view, worse);
+    for (fl_trend trend = FL_TREND_BETTER; trend <= FL_TREND_SAME; trend++) {
+        g_autofree char *ids = fl_first_few(ids_with(found, trend), FL_SHORT_ROWS);
+        if (*ids) {
+            fl_say_line("  ", "%s: %s.", trend == FL_TREND_BETTER ? "Better" : "As before", ids);
+        }
+    }
+    fl_say_unjudged(found->findings[0]);
+    fl_say_assumed(view);
+    return TRUE;
+}
+
+gboolean fl_print_plan(fl_check_view *view, const char *path, double throttle, GError **error) {
+    g_autofree fl_broker_load *loads = fl_broker_loads(view->present);
+    g_autoptr(fl_reassignment) plan = fl_reassignment_new(view->present, loads, path, throttle, error);
+    if (!plan) {
+        return FALSE;
+    }
+    g_autoptr(fl_present) present = fl_present_new(&plan->cluster, view->present->assumed);
+    g_autofree fl_broker_load *loads_after = fl_broker_loads(present);
+    g_auto(fl_findings) before = fl_findings_of(view->present, loads), after = fl_findings_of(present, loads_after);
+    g_autoptr(GArray) changes = fl_compare_findings(plan, &before, &after);
+    answer found = {view, present, plan, throttle, {&after, &before, NULL}, changes};
+    gboolean printed = fl_shows_one_table(view)         ? fl_show_check_table(view, tables, &found, error)
+                       : view->format == FL_FORMAT_JSON ? print_json(view, &found, error)
+                                                        : print_text(view, &found, error);
+    g_autofree char *worse = fl_first_few(ids_with(&found, FL_TREND_WORSE), FL_SHORT_ROWS);
+    if (printed && *worse) {
+        g_set_error(error, FL_ERROR, FL_ERROR_UNMET, "the plan makes worse: %s", worse);
+    }
+    return printed && !*worse;
+}

@@ -1,0 +1,238 @@
+/* check_survey.c: check with neither --down nor --plan: every small outage, the findings, and capacity. */
+#include <math.h>
+
+#include "cli/check_view.h"
+
+typedef struct {
+    const fl_check_view *view;
+    const fl_cluster *cluster;
+    fl_survey surveys[FL_SURVEY_KIND_COUNT];
+    fl_batches batches;
+    fl_broker_load *loads;
+    fl_findings findings;
+} review;
+
+static json_t *case_row(const fl_cluster *cluster, fl_survey_kind kind, const fl_case *found) {
+    json_t *down = kind == FL_EACH_BROKER ? json_pack("[i]", cluster->nodes[found->first].id)
+                   : kind == FL_EACH_PAIR
+                       ? json_pack("[ii]", cluster->nodes[found->first].id, cluster->nodes[found->second].id)
+                       : json_pack("[s]", fl_domain_name(cluster, kind, found->first));
+    json_t *row =
+        json_pack("{ss so ss}", "kind", fl_survey_names[kind], "down", down, "quorum", fl_quorum_names[found->quorum]);
+    static const fl_effect columns[] = {FL_EFFECT_OFFLINE, FL_EFFECT_UNWRITABLE, FL_EFFECT_UNREADABLE,
+                                        FL_EFFECT_UNCLEAN, FL_EFFECT_DATA_LOST};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        json_object_set_new(row, fl_effect_names[columns[i]], json_integer(found->newly.of[columns[i]]));
+    }
+    return row;
+}
+
+static void outage_rows(const void *answer, fl_sheet *sheet, int32_t limit) {
+    const review *all = answer;
+    for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
+        const fl_survey *survey = &all->surveys[kind];
+        int32_t count = limit == FL_ALL_ROWS ? (int32_t)survey->worst->len : MIN(limit, survey->harmful);
+        for (int32_t i = 0; i < count; i++) {
+            fl_sheet_add(sheet, case_row(all->cluster, kind, &g_array_index(survey->worst, fl_case, i)));
+        }
+    }
+}
+
+static void finding_rows(const void *answer, fl_sheet *sheet, int32_t limit G_GNUC_UNUSED) {
+    const review *all = answer;
+    for (guint i = 0; i < all->findings.weaknesses->len; i++) {
+        fl_sheet_add(sheet, fl_weakness_row(all->view, &g_array_index(all->findings.weaknesses, fl_weakness, i)));
+    }
+}
+
+static void batch_rows(const void *answer, fl_sheet *sheet, int32_t limit G_GNUC_UNUSED) {
+    const review *all = answer;
+    fl_add_batch_rows(all->cluster, &all->batches, sheet);
+}
+
+static json_t *load_row(const review *all, int32_t broker, bool whole) {
+    const fl_broker_load *load = &all->loads[broker];
+    const struct {
+        const char *name;
+        double value;
+        bool always;
+    } cells[] = {
+        {"broker", all->cluster->nodes[broker].id, true},
+        {"replicas", load->replicas, true},
+        {"leaders", load->leaders, true},
+        {"disk_bytes", round(load->disk), true},
+        {"stored_bytes", round(load->stored), false},
+        {"descriptors", load->descriptors, true},
+        {"memory_maps", load->memory_maps, true},
+        {"fetch_memory_bytes", load->fetch_memory, false},
+        {"replication_in_bytes_per_s", round(load->replication_in), true},
+        {"replication_out_bytes_per_s", round(load->replication_out), true},
+        {"catch_up_in_bytes_per_s", round(load->catch_up_in), false},
+        {"catch_up_out_bytes_per_s", round(load->catch_up_out), false},
+        {"refill_s", ceil(load->refill_s), true},
+    };
+    json_t *row = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
+        if (whole || cells[i].always) {
+            json_object_set_new(row, cells[i].name, fl_number_cell(cells[i].value));
+        }
+    }
+    return row;
+}
+
+static void capacity_rows(const void *answer, fl_sheet *sheet, int32_t limit) {
+    const review *all = answer;
+    int32_t brokers = all->cluster->broker_count;
+    g_autofree int32_t *order = fl_largest_first(&all->loads[0].disk, sizeof *all->loads, brokers);
+    for (int32_t i = 0; i < MIN(limit, brokers); i++) {
+        fl_sheet_add(sheet, load_row(all, order[i], limit == FL_ALL_ROWS));
+    }
+}
+
+static void client_rows(const void *answer, fl_sheet *sheet, int32_t limit G_GNUC_UNUSED) {
+    const fl_cluster *cluster = ((const review *)answer)->cluster;
+    for (const fl_topic *topic = cluster->topics; topic < cluster->topics + cluster->topic_count; topic++) {
+        fl_client_memory memory = fl_client_memory_of(cluster, topic);
+        fl_sheet_add(sheet, json_pack("{ss si so sI so}", "topic", topic->name, "partitions", topic->partition_count,
+                                      "producer_batches_bytes", fl_number_cell(memory.producer), "buffer_memory_bytes",
+                                      (json_int_t)topic->config.buffer_memory, "consumer_fetches_bytes",
+                                      fl_number_cell(memory.consumer)));
+    }
+}
+
+enum { OUTAGES, FINDINGS, BATCHES, CAPACITY, CLIENTS };
+static const fl_check_table tables[] = {
+    [OUTAGES] = {"outages", outage_rows}, [FINDINGS] = {"findings", finding_rows},
+    [BATCHES] = {"batches", batch_rows},  [CAPACITY] = {"capacity", capacity_rows},
+    [CLIENTS] = {"clients", client_rows}, {0},
+};
+
+static fl_assumptions outages_rest_on(const review *all) {
+    return FL_OUTAGES_REST_ON | (all->surveys[FL_EACH_RACK].cases ? FL_PLACES_REST_ON : 0);
+}
+
+static gboolean say_outages(const review *all, GError **error) {
+    g_autoptr(GString) tally = g_string_new(NULL);
+    int32_t harmful = 0;
+    for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
+        const fl_survey *survey = &all->surveys[kind];
+        harmful += survey->harmful;
+        if (survey->cases) {
+            g_string_append_printf(tally, "%s%s of %s", tally->len ? ", " : "", fl_say_whole(survey->harmful).text,
+                                   fl_say_count(survey->cases, fl_survey_names[kind]).text);
+        }
+    }
+    putchar('\n');
+    fl_say_line("", "Would do harm by going down: %s.%s%s", tally->str,
+                all->surveys[FL_EACH_RACK].cases ? "" : " Racks are unknown, so there is no verdict on them.",
+                harmful ? " The worst, with the partitions that each would newly affect:" : "");
+    if (!fl_print_check_table(all->view, &tables[OUTAGES], all, FL_SHORT_ROWS, error)) {
+        return FALSE;
+    }
+    fl_say_batches(all->cluster, &all->batches, "Brokers can restart");
+    fl_say_rests_on(all->view, "", outages_rest_on(all));
+    return TRUE;
+}
+
+static void say_findings(const review *all) {
+    g_autoptr(GPtrArray) weaknesses = g_ptr_array_new();
+    for (guint i = 0; i < all->findings.weaknesses->len; i++) {
+        g_ptr_array_add(weaknesses, &g_array_index(all->findings.weaknesses, fl_weakness, i));
+    }
+    puts(weaknesses->len ? "\nFindings" : "\nNo findings.");
+    fl_say_weaknesses(all->view, weaknesses);
+    fl_say_unjudged(&all->findings);
+}
+
+static void say_clients(const fl_cluster *cluster) {
+    const fl_topic *widest = cluster->topics;
+    for (const fl_topic *topic = widest; topic < cluster->topics + cluster->topic_count; topic++) {
+        widest = topic->partition_count > widest->partition_count ? topic : widest;
+    }
+    fl_client_memory memory = fl_client_memory_of(cluster, widest);
+    fl_say_line("",
+                "With default batch and fetch sizes, a producer to all of %s (%s) needs %s, %s its buffer.memory of "
+                "%s; a consumer of it may hold %s.",
+                widest->name, fl_say_count(widest->partition_count, "partition").text,
+                fl_say_bytes(memory.producer).text,
+                memory.producer > (double)widest->config.buffer_memory ? "more than" : "within",
+                fl_say_bytes((double)widest->config.buffer_memory).text, fl_say_bytes(memory.consumer).text);
+}
+
+static double total_disk(const review *all) {
+    double disk = 0;
+    for (int32_t broker = 0; broker < all->cluster->broker_count; broker++) {
+        disk += all->loads[broker].disk;
+    }
+    return round(disk);
+}
+
+static gboolean say_capacity(const review *all, GError **error) {
+    double disk = total_disk(all);
+    putchar('\n');
+    if (all->view->present->assumed & FL_RATES_MADE_UP) {
+        fl_say_line("", "Capacity is left out, as it would rest on made-up rates.");
+    } else {
+        fl_say_line("", "Capacity: %s. The fullest brokers:",
+                    isinf(disk) ? "a topic is kept forever, so disks fill without limit"
+                                : fl_say("%s of disk in all", fl_say_bytes(disk).text).text);
+        if (!fl_print_check_table(all->view, &tables[CAPACITY], all, FL_SHORT_ROWS, error)) {
+            return FALSE;
+        }
+        fl_say_rests_on(all->view, "", FL_LOADS_REST_ON);
+    }
+    if (all->cluster->topic_count) {
+        say_clients(all->cluster);
+    }
+    return TRUE;
+}
+
+static gboolean print_json(fl_check_view *view, const review *all, GError **error) {
+    json_t *tally = json_object();
+    for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
+        json_object_set_new(
+            tally, fl_survey_names[kind],
+            json_pack("{si si}", "cases", all->surveys[kind].cases, "harmful", all->surveys[kind].harmful));
+    }
+    fl_print_member(view, "survey", tally);
+    fl_print_member(view, "disk_bytes", fl_number_cell(total_disk(all)));
+    fl_print_member(view, "rests_on",
+                    json_pack("{so so so}", "outages", fl_rests_on_json(view, outages_rest_on(all)), "batches",
+                              fl_rests_on_json(view, FL_OUTAGES_REST_ON), "capacity",
+                              fl_rests_on_json(view, FL_LOADS_REST_ON)));
+    fl_print_findings_legend(view, (const fl_findings *[]){&all->findings, NULL});
+    return fl_finish_members(view, tables, all, error);
+}
+
+static gboolean print_text(const review *all, GError **error) {
+    fl_say_cluster(all->view);
+    if (!say_outages(all, error)) {
+        return FALSE;
+    }
+    say_findings(all);
+    if (!say_capacity(all, error)) {
+        return FALSE;
+    }
+    fl_say_assumed(all->view);
+    puts("\nMore: --down ID,ID names the partitions; --show outages, findings, batches, capacity or clients.");
+    return TRUE;
+}
+
+gboolean fl_print_survey(fl_check_view *view, GError **error) {
+    const fl_present *present = view->present;
+    review all = {view, present->cluster, .batches = fl_batches_of(present, NULL), .loads = fl_broker_loads(present)};
+    all.findings = fl_findings_of(present, all.loads);
+    for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
+        all.surveys[kind] = fl_survey_of(present, kind);
+    }
+    gboolean good = fl_shows_one_table(view)         ? fl_show_check_table(view, tables, &all, error)
+                    : view->format == FL_FORMAT_JSON ? print_json(view, &all, error)
+                                                     : print_text(&all, error);
+    for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
+        fl_survey_clear(&all.surveys[kind]);
+    }
+    fl_findings_clear(&all.findings);
+    fl_batches_clear(&all.batches);
+    g_free(all.loads);
+    return good;
+}

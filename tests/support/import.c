@@ -1,0 +1,67 @@
+#include "tests/support/import.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "experiments/check/batches.h"
+#include "experiments/check/reassignment.h"
+#include "experiments/check/survey.h"
+#include "experiments/import/imported.h"
+#include "experiments/scenario/study.h"
+
+static void check_cluster(const char *scenario, const char *path, int64_t partitions) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(fl_study) study =
+        fl_study_load(&(fl_study_request){.path = "imported", .text = scenario, .as_it_stands = true}, &error);
+    if (!study) {
+        g_error("%s\n%s", error->message, scenario);
+    }
+    const fl_cluster *cluster = &study->policies->cluster;
+    g_assert(cluster->partition_count == partitions);
+    g_autoptr(fl_present) present = fl_present_new(cluster, fl_assumptions_of(study->assumed));
+    g_autofree fl_broker_load *loads = fl_broker_loads(present);
+    g_auto(fl_findings) findings = fl_findings_of(present, loads);
+    g_auto(fl_batches) batches = fl_batches_of(present, NULL);
+    g_auto(fl_survey) pairs = fl_survey_of(present, FL_EACH_PAIR);
+    g_assert(findings.weaknesses && batches.count <= cluster->broker_count && pairs.most_unwritable <= partitions);
+
+    g_autoptr(fl_reassignment) plan = fl_reassignment_new(present, loads, path, 1e6, &error);
+    g_assert(plan ? plan->partitions <= partitions : error->code == FL_ERROR_INPUT);
+}
+
+static int64_t partitions_with_replicas(const fl_inventory *inventory) {
+    int64_t count = 0;
+    for (guint t = 0; t < inventory->topics->len; t++) {
+        FL_EACH_ROW(row, (const fl_found_topic *)inventory->topics->pdata[t]) {
+            count += row->replica_count > 0;
+        }
+    }
+    return count;
+}
+
+char *fl_import_bytes(const void *bytes, size_t size) {
+    g_autofree char *path = NULL;
+    int file = g_file_open_tmp("faultline-XXXXXX", &path, NULL);
+    ssize_t written = write(file, bytes, size);
+    close(file);
+    g_assert(written == (ssize_t)size);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(fl_inventory) inventory = fl_inventory_read((const char *[]){path, NULL}, &error);
+    int64_t partitions = inventory ? partitions_with_replicas(inventory) : 0;
+    g_autoptr(fl_supplement) nothing =
+        inventory ? fl_supplement_read(&(fl_supplement_request){0}, inventory, &error) : NULL;
+    g_autoptr(fl_imported) imported = nothing ? fl_imported_new(inventory, nothing, &error) : NULL;
+    if (imported) {
+        check_cluster(imported->text->str, path, partitions);
+    }
+    g_unlink(path);
+    g_assert(imported ? !error : error && error->code == FL_ERROR_INPUT);
+    GString *result = g_string_new(imported ? imported->text->str : "refused: ");
+    g_string_append(result, imported ? "" : error->message);
+    for (guint i = 0; inventory && i < inventory->warnings->len; i++) {
+        g_string_append_printf(result, "# %s\n", (const char *)inventory->warnings->pdata[i]);
+    }
+    g_string_replace(result, path, "FILE", 0);
+    return g_string_free(result, FALSE);
+}
