@@ -5,7 +5,7 @@
 
 #include "sim/random.h"
 
-enum { PROBES = 64, DIGITS = 16 };
+enum { PROBES = 16, DIGITS = 16 };
 
 char *fl_model_fingerprint(void) {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);

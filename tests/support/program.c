@@ -128,14 +128,12 @@ void fl_assert_same_rows(const char *a, const char *b, const char *query) {
 }
 
 void fl_assert_same_results(const char *a, const char *b) {
-    const char *names = fl_rows(a, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> 'run'");
-    g_auto(GStrv) tables = g_strsplit(names, "\n", -1);
-    for (char **table = tables; *table; table++) {
-        fl_assert_same_rows(a, b, fl_format_text("SELECT * FROM %s", *table));
-    }
+    const char *every_table = fl_rows(a, "SELECT 'SELECT * FROM ' || name || ';' FROM sqlite_schema"
+                                         " WHERE type = 'table' AND name <> 'run'");
     fl_assert_same_rows(a, b,
-                        "SELECT scenario, trials_planned, trials_done, complete, trials_with_events,"
-                        "  trials_with_incidents FROM run");
+                        fl_format_text("%s SELECT scenario, trials_planned, trials_done, complete, trials_with_events,"
+                                       " trials_with_incidents FROM run",
+                                       every_table));
 }
 
 void fl_assert_contains(const char *text, const char *part, const char *file, int line) {
