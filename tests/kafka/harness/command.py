@@ -7,7 +7,7 @@ from pathlib import Path
 from . import DrillError
 from .agreement import Verdict, judge
 from .display import side_by_side, table
-from .record import log_directory, record
+from .record import record
 from .simulator import Layout, layouts
 from .trace import Trace, trace_path
 
@@ -33,7 +33,6 @@ def parse_arguments() -> argparse.Namespace:
 def real_trace(story: Path, policy: str, layout: Layout, arguments: argparse.Namespace) -> Trace:
     if arguments.recorded:
         return Trace.load(trace_path(story, policy))
-    print(f"drill: playing {story} ({policy}); logs are in {log_directory(story, policy)}", file=sys.stderr)
     trace = record(story, policy, layout, arguments.tool_output)
     if trace.longest_stall >= NOTABLE_STALL_S:
         print(f"drill: this machine stalled for {trace.longest_stall} s, which spoils the timings", file=sys.stderr)

@@ -49,6 +49,7 @@ def check_playable(story: Story) -> None:
             raise DrillError(f"a drill needs the target of {kind} by id or name")
         for name in kafka_settings(fault.get("config", {})).keys() - TOPIC_SETTINGS:
             raise DrillError(f"a drill can set only a topic's settings while it runs, and not {name}")
+        seconds(fault.get("at", "no at"))
         seconds(fault.get("for", "0s"))
         if kind == "power_loss":
             seconds(story.writeback)

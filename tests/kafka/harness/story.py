@@ -5,6 +5,7 @@ its own defaults and the drill checks the simulator's.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,11 @@ SERVER_SETTINGS = {
     "num.replica.fetchers",
     "num.recovery.threads.per.data.dir",
 }
+SCENARIO_KEYS = {"cluster", "config", "topics", "faults", "overrides", "policies", "duration"}
+SIMULATOR_KEYS = {"groups", "notes", "assumed", "trials", "seed", "record"}
+TOPIC_KEYS = {"name", "partitions", "replication.factor", "assignment", "rate", "record.size", "config"}
 SECONDS = {"us": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
+TIME_PART = rf"([0-9.]+) *({'|'.join(SECONDS)}) *"
 
 
 @dataclass(frozen=True)
@@ -74,32 +79,36 @@ class Story:
 def seconds(value: object) -> float:
     if value == "forever":
         return float("inf")
-    match = re.fullmatch(rf"([0-9.]+) *({'|'.join(SECONDS)})", str(value))
-    if not match:
-        raise DrillError(f"a drill needs fixed times such as 30s, and found {value}")
-    return float(match[1]) * SECONDS[match[2]]
+    if not re.fullmatch(f"({TIME_PART})+", str(value)):
+        raise DrillError(f"a drill runs in real time and needs fixed times such as 30s or 2m, but found {value}")
+    return sum(float(amount) * SECONDS[unit] for amount, unit in re.findall(TIME_PART, str(value)))
 
 
 def only(settings: Settings, names: set[str]) -> Settings:
     return {name: value for name, value in settings.items() if name in names}
 
 
+def refuse(keys: Iterable[str]) -> None:
+    """Keys that the harness would not follow must go, or the two sides would play different stories."""
+    if keys := sorted(keys):
+        raise DrillError(f"a drill cannot apply {', '.join(keys)} to a real cluster; take that out of the scenario")
+
+
 def kafka_settings(written: dict[str, Any]) -> Settings:
-    """Refuses what the harness would not apply, since the two sides would then run different stories."""
-    for name in written.keys() - TOPIC_SETTINGS - PRODUCER_SETTINGS - SERVER_SETTINGS - {ELR_FEATURE}:
-        raise DrillError(f"a drill cannot apply {name} to a real cluster; take it out of the scenario")
+    refuse(written.keys() - TOPIC_SETTINGS - PRODUCER_SETTINGS - SERVER_SETTINGS - {ELR_FEATURE})
     return {name: str(value).lower() for name, value in written.items()}
 
 
 def read_story(path: Path, policy: str, layout: Layout) -> Story:
     scenario = yaml.safe_load(path.read_text())
-    if "sweep" in scenario:
-        raise DrillError("a drill takes policies, but no sweep")
-    overrides = (scenario.get("policies") or {}).get(policy) or {}
+    cluster = scenario["cluster"]
+    refuse(scenario.keys() - SCENARIO_KEYS - SIMULATOR_KEYS)
+    refuse(cluster.keys() & {"daily"})
+    refuse({key for topic in scenario["topics"] for key in topic} - TOPIC_KEYS)
+    overrides = (scenario.get("overrides") or {}) | ((scenario.get("policies") or {}).get(policy) or {})
     # The layout already reflects these.
     overrides = {key: value for key, value in overrides.items() if not key.startswith("cluster.controllers.")}
     shared = scenario.get("config", {})
-    cluster = scenario["cluster"]
     return Story(
         policy=policy,
         digest=story_digest(path),
@@ -113,5 +122,5 @@ def read_story(path: Path, policy: str, layout: Layout) -> Story:
         faults=scenario.get("faults", []),
         log_dirs=cluster.get("log_dirs", 1),
         writeback=cluster.get("writeback", "no cluster.writeback"),
-        duration=seconds(scenario["duration"]),
+        duration=seconds(scenario.get("duration", "no duration")),
     )

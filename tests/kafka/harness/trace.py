@@ -5,6 +5,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from .outages import Outage
 
@@ -94,7 +95,7 @@ class Trace:
 
 
 def trace_path(story: Path, policy: str) -> Path:
-    return story.parent / "traces" / f"{story.stem}.{policy}.json"
+    return story.parent / "traces" / f"{story.stem}.{quote(policy, safe='')}.json"
 
 
 def story_digest(story: Path) -> str:
