@@ -62,6 +62,9 @@ static void set_topic(fl_sim *sim, const fl_patch *patches, int32_t count) {
     for (int32_t index = layout->first_partition; index < end; index++) {
         fl_visit visit;
         begin_visit(&visit, sim, index);
+        if (topic->config.acks != 0) {
+            fl_notes(&visit)->in_transit = 0;
+        }
         if (topic->config.min_insync_replicas != min_isr) {
             fl_commit_elr_reset(&visit);
         }

@@ -185,7 +185,8 @@ FL_RARE static void restart_at(const fl_visit *visit, int slot, int64_t start) {
 void fl_log_skip_aged(const fl_visit *visit, int follower, int leader) {
     int64_t end = visit->replicas[leader].end;
     if ((double)(end - visit->replicas[follower].end) > retained_records(visit)) {
-        restart_at(visit, follower, fl_log_start(visit, end));
+        /* Retention never deletes past the high watermark. */
+        restart_at(visit, follower, fl_min(fl_log_start(visit, end), visit->replicas[leader].high_watermark));
     }
 }
 
