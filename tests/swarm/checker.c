@@ -1,0 +1,205 @@
+#include "tests/swarm/checker.h"
+
+#include <string.h>
+
+#include "faults/trial.h"
+#include "sim/events.h"
+#include "tests/swarm/watch.h"
+
+enum { STEPS_MAX = 20000 };
+
+void fl_breach_clear(fl_breach *breach) {
+    g_free(breach->detail);
+    *breach = (fl_breach){0};
+}
+
+void fl_watch_fail(fl_watch *watch, int32_t partition, const char *rule, const char *format, ...) {
+    if (watch->broken) {
+        return;
+    }
+    const fl_cluster *cluster = &watch->policy->cluster;
+    GString *detail = g_string_new(NULL);
+    g_string_printf(detail, "at %.6f s", (double)watch->now / FL_SECOND);
+    if (partition != FL_NO_PARTITION) {
+        g_string_append_printf(detail, ", %s/%d on", cluster->topics[cluster->partitions[partition].topic].name,
+                               fl_partition_number(cluster, partition));
+        for (int slot = 0; slot < cluster->partitions[partition].slot_count; slot++) {
+            g_string_append_printf(detail, " %d", cluster->nodes[fl_slot_node(cluster, partition, slot)].id);
+        }
+    }
+    g_string_append(detail, ": ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(detail, format, arguments);
+    va_end(arguments);
+    watch->breach = (fl_breach){rule, g_string_free(detail, FALSE)};
+    watch->broken = true;
+}
+
+/* Lets time pass in the state that the last step left. */
+static void pass_time(fl_watch *watch, fl_time now) {
+    fl_time elapsed = now - watch->now;
+    watch->now = now;
+    FL_REQUIRE(elapsed >= 0, watch, FL_NO_PARTITION, "event times never fall", "a step went back");
+    fl_picture_advance(&watch->before, now);
+    for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
+        unsigned status = watch->before.partitions[index].partition->status;
+        for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
+            watch->troubled_time[kind] += status >> kind & 1 ? (double)elapsed : 0;
+        }
+        fl_partition_watch *seen = &watch->partitions[index];
+        seen->unwritable_since = status & FL_UNWRITABLE ? seen->unwritable_since : now;
+        watch->longest_outage = MAX(watch->longest_outage, now - seen->unwritable_since);
+        fl_logs_grow(watch, index);
+    }
+}
+
+static void observe(void *context, fl_sim *sim) {
+    fl_watch *watch = context;
+    bool first = watch->steps++ == 0;
+    watch->live = sim;
+    if (!first) {
+        pass_time(watch, sim->now);
+    }
+    fl_events_flush(sim);
+    fl_picture_take(&watch->after, sim);
+    fl_picture_advance(&watch->after, sim->now);
+    for (int32_t index = 0; index < sim->cluster->partition_count && !watch->broken; index++) {
+        fl_partition_watch *seen = &watch->partitions[index];
+        fl_check_state(watch, index);
+        if (first) {
+            fl_logs_begin(watch, index);
+        } else {
+            fl_shadow_log written = seen->logs[watch->before.partitions[index].partition->writer];
+            fl_logs_follow_step(watch, index);
+            fl_ledger_follow_step(watch, index, written);
+        }
+        seen->news = (fl_step_news){0};
+    }
+    fl_picture_take(&watch->before, sim);
+    FL_REQUIRE(watch->steps < STEPS_MAX, watch, FL_NO_PARTITION, "steps are few", "there have been %d", STEPS_MAX);
+}
+
+static void begin_watch(fl_watch *watch, const fl_study *study) {
+    const fl_cluster *cluster = &study->policies[0].cluster;
+    *watch = (fl_watch){.policy = &study->policies[0],
+                        .duration = study->duration,
+                        .before = fl_picture_new(cluster),
+                        .after = fl_picture_new(cluster),
+                        .partitions = g_new0(fl_partition_watch, cluster->partition_count),
+                        .events = g_array_new(FALSE, FALSE, sizeof(fl_event))};
+    for (int32_t index = 0; index < cluster->partition_count; index++) {
+        fl_partition_state state = fl_initial_state(cluster, index);
+        watch->partitions[index].history = fl_history_new();
+        watch->partitions[index].last_change =
+            (fl_event){.replicas = state.replicas, .isr = state.isr_order, .elr = state.elr, .leader = state.leader};
+    }
+}
+
+static void end_watch(fl_watch *watch) {
+    for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
+        fl_history_free(&watch->partitions[index].history);
+    }
+    fl_picture_free(&watch->before);
+    fl_picture_free(&watch->after);
+    g_free(watch->partitions);
+    g_array_unref(watch->events);
+}
+
+static void check_end(fl_watch *watch, const fl_outcome *outcome) {
+    pass_time(watch, watch->duration);
+    for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
+        fl_ledger_finish(watch, index);
+    }
+    if (watch->duration >= FL_DAY) {
+        fl_check_healed(watch);
+    }
+    fl_check_outcome(watch, outcome);
+}
+
+static bool is_same(const fl_outcome *a, const fl_outcome *b) {
+    bool same = a->event_count == b->event_count && a->incident_count == b->incident_count;
+    for (fl_metric metric = 0; metric < FL_METRIC_COUNT; metric++) {
+        same &= a->total.values[metric] == b->total.values[metric];
+    }
+    return same;
+}
+
+/* Plays another trial, cut short amid its faults, and then this one again, unwatched and with less recorded. */
+static void check_repeats(fl_watch *watch, fl_trial *trial, fl_stream stream, fl_outcome first) {
+    fl_time midway = g_array_index(watch->events, fl_event, watch->events->len / 2).time;
+    fl_trial_run(trial, &(fl_trial_request){.stream = {stream.seed, stream.trial + 1}, .duration = midway + 1});
+    for (fl_record_level level = FL_RECORD_TOTALS; level < FL_RECORD_EVENTS; level++) {
+        fl_trial_request request = {.stream = stream, .duration = watch->duration, .record = level, .outages = true};
+        FL_REQUIRE(is_same(&first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION,
+                   "a trial repeats, whatever is recorded", "not with record: %s", fl_record_level_names[level]);
+    }
+}
+
+static void add_probes(const fl_watch *watch, const fl_metrics *total, fl_probes *probes) {
+    for (guint i = 0; i < watch->events->len; i++) {
+        const fl_event *event = &g_array_index(watch->events, fl_event, i);
+        probes->events[event->kind][event->reason]++;
+    }
+    probes->steps += watch->steps;
+    probes->most_steps = MAX(probes->most_steps, watch->steps);
+    probes->healed += watch->healed;
+    probes->with_loss += total->values[FL_METRIC_LOST] > 0;
+    probes->with_exact_loss += total->values[FL_METRIC_LOST] > 0 && !watch->loss_is_inexact;
+    probes->with_zombie += watch->saw_zombie;
+    probes->with_duplicates += total->values[FL_METRIC_DUPLICATES] > 0;
+}
+
+fl_breach fl_check_scenario(const char *yaml, fl_probes *probes, GString *timeline) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(fl_study) study = fl_study_load(&(fl_study_request){.path = "scenario", .text = yaml}, &error);
+    if (!study) {
+        return (fl_breach){"the scenario is accepted", g_strdup(error->message)};
+    }
+    fl_watch watch;
+    begin_watch(&watch, study);
+    fl_trial *trial = fl_trial_new(&watch.policy->cluster, watch.policy->faults, watch.policy->fault_count);
+    fl_trial_request request = {.stream = {study->seed, 0},
+                                .duration = study->duration,
+                                .record = FL_RECORD_EVENTS,
+                                .outages = true,
+                                .sink = fl_watch_events,
+                                .sink_context = &watch,
+                                .cancel = &watch.broken,
+                                .observer = observe};
+    fl_outcome outcome = *fl_trial_run(trial, &request);
+    if (!watch.broken) {
+        check_end(&watch, &outcome);
+    }
+    if (!watch.broken) {
+        check_repeats(&watch, trial, request.stream, outcome);
+    }
+    add_probes(&watch, &outcome.total, probes);
+    if (timeline) {
+        fl_write_timeline(&watch, timeline);
+    }
+    fl_trial_free(trial);
+    end_watch(&watch);
+    return watch.breach;
+}
+
+char *fl_shrink_scenario(const char *yaml, const char *rule) {
+    GString *kept = g_string_new(yaml);
+    fl_probes probes = {0};
+    for (size_t length = 0; length != kept->len;) {
+        length = kept->len;
+        for (size_t start = 0; start < kept->len;) {
+            size_t line = strcspn(kept->str + start, "\n") + 1;
+            g_autofree char *shorter =
+                g_strdup_printf("%.*s%s", (int)start, kept->str, kept->str + MIN(start + line, kept->len));
+            g_auto(fl_breach) breach =
+                kept->str[start] == ' ' ? fl_check_scenario(shorter, &probes, NULL) : (fl_breach){0};
+            if (g_strcmp0(breach.rule, rule) == 0) {
+                g_string_assign(kept, shorter);
+            } else {
+                start += line;
+            }
+        }
+    }
+    return g_string_free(kept, FALSE);
+}

@@ -1,0 +1,78 @@
+/* event_rules.c: events come in order, and each follows from an earlier one. */
+#include "tests/swarm/watch.h"
+
+static void check_order(fl_watch *watch, const fl_event *event) {
+    int64_t seq = watch->events->len;
+    const fl_event *earlier = (const fl_event *)watch->events->data;
+    const char *kind = fl_event_kind_names[event->kind];
+    FL_REQUIRE(event->time >= (seq ? earlier[seq - 1].time : 0) && event->time <= watch->duration, watch,
+               event->partition, "event times never fall", "%s is at %" PRId64 " us", kind, event->time);
+    if (event->cause < FL_NO_CAUSE || event->cause >= seq) {
+        fl_watch_fail(watch, event->partition, "causes point backwards", "%s names %" PRId64, kind, event->cause);
+    } else if (event->cause != FL_NO_CAUSE) {
+        FL_REQUIRE(event->fault == earlier[event->cause].fault, watch, event->partition,
+                   "an event and its cause share a fault", "%s, number %" PRId64, kind, seq);
+    }
+    bool counts = event->kind == FL_EVENT_LOSS || event->kind == FL_EVENT_EXPIRY;
+    FL_REQUIRE(event->records >= counts, watch, event->partition, "events count real records", "%s of %" PRId64, kind,
+               event->records);
+}
+
+static int slot_of(const fl_cluster *cluster, const fl_event *event) {
+    for (int slot = 0; slot < cluster->partitions[event->partition].slot_count; slot++) {
+        if (fl_slot_node(cluster, event->partition, slot) == event->node) {
+            return slot;
+        }
+    }
+    return FL_NO_SLOT;
+}
+
+static void check_change(fl_watch *watch, const fl_event *event) {
+    fl_partition_watch *seen = &watch->partitions[event->partition];
+    const fl_event *last = &seen->last_change;
+    FL_REQUIRE(event->leader == FL_NO_SLOT || fl_set_has(fl_list_set(event->isr), event->leader), watch,
+               event->partition, "the leader is in the ISR", "not in change %u", watch->events->len);
+    FL_REQUIRE(event->leader_epoch >= last->leader_epoch + (event->leader != last->leader), watch, event->partition,
+               "each leader has a new epoch", "%d follows %d", event->leader_epoch, last->leader_epoch);
+    int joiner = event->reason == FL_REASON_CAUGHT_UP ? slot_of(&watch->policy->cluster, event) : FL_NO_SLOT;
+    if (joiner != FL_NO_SLOT) {
+        seen->news.joiners = fl_list_append(seen->news.joiners, joiner);
+        seen->news.joined = fl_list_append(seen->news.joined, last->leader);
+    }
+    if (event->kind == FL_EVENT_ELECTION) {
+        FL_REQUIRE(fl_set_has(fl_list_set(last->isr) | last->elr | fl_slot_bit(joiner), event->leader), watch,
+                   event->partition, "a clean leader comes from the ISR or ELR", "not in change %u",
+                   watch->events->len);
+    }
+    seen->at_risk |= event->kind == FL_EVENT_UNCLEAN_ELECTION;
+    seen->had_stray_elr |= (event->elr & ~fl_list_set(event->replicas)) != 0;
+    seen->last_change = *event;
+}
+
+static void note_news(fl_watch *watch, const fl_event *event) {
+    fl_partition_watch *seen = &watch->partitions[event->partition];
+    if (event->kind == FL_EVENT_TRUNCATION) {
+        fl_slot_set slot = fl_slot_bit(slot_of(&watch->policy->cluster, event));
+        seen->news.skipped |= event->reason == FL_REASON_RETENTION ? slot : 0;
+        seen->news.diverged |= event->reason == FL_REASON_DIVERGED ? slot : 0;
+        seen->news.deleted |= event->reason == FL_REASON_REASSIGNED ? slot : 0;
+        seen->news.damaged |= event->reason == FL_REASON_POWER_LOSS || event->reason == FL_REASON_DISK_LOSS ? slot : 0;
+    } else if (event->kind == FL_EVENT_LOSS) {
+        *(event->reason == FL_REASON_IN_TRANSIT ? &seen->lost_in_transit : &seen->news.lost) += event->records;
+    } else if (event->kind == FL_EVENT_EXPIRY) {
+        seen->news.expired += event->records;
+    }
+}
+
+void fl_watch_events(void *context, const fl_event *events, size_t count) {
+    fl_watch *watch = context;
+    for (const fl_event *event = events; event < events + count && !watch->broken; event++) {
+        check_order(watch, event);
+        if (event->kind <= FL_EVENT_LAST_CHANGE) {
+            check_change(watch, event);
+        } else if (event->kind <= FL_EVENT_LAST_OF_PARTITION) {
+            note_news(watch, event);
+        }
+        g_array_append_vals(watch->events, event, 1);
+    }
+}

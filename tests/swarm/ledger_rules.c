@@ -1,0 +1,141 @@
+/* ledger_rules.c: the checker's own count of what was acknowledged, and of what was then lost. */
+#include <math.h>
+
+#include "sim/traffic.h"
+#include "tests/swarm/watch.h"
+
+static int64_t answerable(const fl_visit *visit, const fl_replica *writer) {
+    return visit->topic->config.acks == FL_ACKS_ALL ? writer->high_watermark : writer->end;
+}
+
+static void acknowledge(fl_watch *watch, int32_t partition, fl_shadow_log written, int64_t end) {
+    fl_partition_watch *seen = &watch->partitions[partition];
+    seen->committed = fl_shadow_prefix(written, end);
+    seen->acked += MAX(end - seen->unanswered_from, 0);
+    FL_REQUIRE(fl_history_acknowledge(&seen->history, seen->committed, seen->unanswered_from), watch, partition,
+               "a record is acknowledged once", "not all from %" PRId64 " to %" PRId64, seen->unanswered_from, end);
+}
+
+static int64_t unaccounted(const fl_partition_watch *seen, const fl_visit *now) {
+    const fl_partition *partition = now->partition;
+    int64_t unanswered = partition->flowing ? now->replicas[partition->writer].end - partition->tail_start : 0;
+    return partition->sent - unanswered - seen->acked - seen->lost_in_transit - seen->expired;
+}
+
+/* One step can release the high watermark and then answer records that the checker never saw below it. Their number
+ * is taken on the model's word, as far as the high watermark allows. */
+static void follow_late_answers(fl_watch *watch, const fl_visit *after, fl_shadow_log written, int64_t count) {
+    fl_partition_watch *seen = &watch->partitions[after->index];
+    const fl_partition *partition = after->partition;
+    const fl_replica *writer = &after->replicas[partition->writer];
+    fl_shadow_log log = partition->flowing ? seen->logs[partition->writer] : written;
+    int64_t end = partition->flowing ? MIN(partition->tail_start, writer->high_watermark) : partition->tail_start;
+    if (count <= end) {
+        seen->unanswered_from = end;
+        acknowledge(watch, after->index, log, end);
+        seen->acked += count;
+    }
+}
+
+/* Answers are entered only when the flow of records is interrupted. */
+static void follow_answers(fl_watch *watch, const fl_visit *before, const fl_visit *after, fl_shadow_log written) {
+    const fl_partition *was = before->partition;
+    const fl_partition *is = after->partition;
+    fl_partition_watch *seen = &watch->partitions[before->index];
+    seen->expired += seen->news.expired;
+    int64_t answered = answerable(before, &before->replicas[was->writer]);
+    if (was->flowing && (!is->flowing || is->writer != was->writer || is->tail_start != was->tail_start)) {
+        acknowledge(watch, before->index, written, answered);
+    }
+    int64_t late = unaccounted(seen, after);
+    bool lagging = was->watermark == FL_WATERMARK_BEHIND || is->watermark == FL_WATERMARK_BEHIND;
+    if (late > 0 && (lagging || (was->flowing && late <= written.end - answered))) {
+        follow_late_answers(watch, after, written, late);
+    }
+    seen->unanswered_from = is->tail_start;
+}
+
+static fl_ageing note_ageing(fl_partition_watch *seen, const fl_visit *visit) {
+    const fl_topic_config *config = &visit->topic->config;
+    double rate = visit->partition->rate;
+    double size = visit->sim->cluster->topics[visit->partition->topic].record_size;
+    double retained = MIN(config->retention_ms < 0 ? INFINITY : rate * 1e3 * (double)config->retention_ms,
+                          config->retention_bytes < 0 ? INFINITY : (double)config->retention_bytes / size);
+    retained = rate > 0 ? retained : INFINITY;
+    FL_EACH_SLOT(slot, fl_all_slots(visit)) {
+        seen->aged_below = (int64_t)MAX((double)seen->aged_below, (double)visit->replicas[slot].end - retained);
+    }
+    double segment = MIN(rate * 1e3 * (double)config->segment_ms, (double)config->segment_bytes / size);
+    return (fl_ageing){seen->aged_below, retained + segment + 2};
+}
+
+static void check_losses(fl_watch *watch, int32_t partition, fl_loss_bounds own) {
+    fl_partition_watch *seen = &watch->partitions[partition];
+    seen->damaged |= seen->news.damaged;
+    FL_REQUIRE(seen->news.lost >= own.least && seen->news.lost <= own.most, watch, partition,
+               "lost is what was acknowledged and is gone", "the model counts %" PRId64 ", not %" PRId64 " to %" PRId64,
+               seen->news.lost, own.least, own.most);
+    FL_REQUIRE(!seen->news.lost || seen->at_risk || seen->had_stray_elr || seen->damaged, watch, partition,
+               "acks=all loses nothing without an unclean election or a damaged log", "%" PRId64 " are lost",
+               seen->news.lost);
+    watch->loss_is_inexact |= own.least != own.most;
+}
+
+static void check_candidates(fl_watch *watch, const fl_visit *now) {
+    const fl_partition_watch *seen = &watch->partitions[now->index];
+    const fl_partition *partition = now->partition;
+    fl_shadow_log committed = seen->committed;
+    if (partition->flowing && now->replicas[partition->writer].high_watermark > committed.end) {
+        committed = fl_shadow_prefix(seen->logs[partition->writer], now->replicas[partition->writer].high_watermark);
+    }
+    FL_EACH_SLOT(slot, (partition->state.isr | partition->state.elr) & partition->state.assigned) {
+        int holder = fl_set_has(partition->trailing, (int)slot) ? now->replicas[slot].source : (int)slot;
+        int64_t held = fl_shadow_common(seen->logs[holder], committed);
+        FL_REQUIRE(held == committed.end, watch, now->index, "the ISR and ELR hold all that acks=all acknowledged",
+                   "slot %u holds %" PRId64 " of %" PRId64, slot, held, committed.end);
+    }
+}
+
+/* Each record that has arrived is acknowledged, failed or pending, and is only one of them. */
+static void check_balance(fl_watch *watch, const fl_visit *now) {
+    fl_partition_watch *seen = &watch->partitions[now->index];
+    const fl_partition *partition = now->partition;
+    FL_REQUIRE(unaccounted(seen, now) == 0 && (double)partition->sent <= fl_arrived(now) + 1e-3, watch, now->index,
+               "every record is acknowledged, failed or pending",
+               "%" PRId64 " were sent of %.3f, and %" PRId64 " of them are none of these", partition->sent,
+               fl_arrived(now), unaccounted(seen, now));
+}
+
+void fl_ledger_follow_step(fl_watch *watch, int32_t partition, fl_shadow_log written) {
+    const fl_visit *before = &watch->before.partitions[partition];
+    const fl_visit *after = &watch->after.partitions[partition];
+    fl_partition_watch *seen = &watch->partitions[partition];
+    seen->at_risk |= before->topic->config.acks != FL_ACKS_ALL || after->topic->config.acks != FL_ACKS_ALL;
+    follow_answers(watch, before, after, written);
+    note_ageing(seen, before);
+    fl_ageing ageing = note_ageing(seen, after);
+    if (seen->news.lost || seen->news.diverged | seen->news.damaged | seen->news.deleted) {
+        check_losses(watch, partition,
+                     fl_history_take_losses(&seen->history, seen->logs, after->partition->slot_count, ageing));
+    }
+    if (!seen->at_risk && !seen->had_stray_elr && !seen->damaged) {
+        check_candidates(watch, after);
+    }
+    check_balance(watch, after);
+}
+
+/* Records that the leader lacks are lost. With no leader they may be, if the last writer lacks them. */
+void fl_ledger_finish(fl_watch *watch, int32_t partition) {
+    const fl_visit *last = &watch->before.partitions[partition];
+    const fl_partition *state = last->partition;
+    fl_partition_watch *seen = &watch->partitions[partition];
+    if (state->flowing) {
+        acknowledge(watch, partition, seen->logs[state->writer], answerable(last, &last->replicas[state->writer]));
+    }
+    bool led = fl_set_has(state->leading, state->state.leader);
+    const fl_shadow_log *reference = &seen->logs[led ? state->state.leader : state->writer];
+    fl_loss_bounds own = fl_history_take_losses(&seen->history, reference, 1, note_ageing(seen, last));
+    own.least = led ? own.least : 0;
+    check_losses(watch, partition, own);
+    seen->expired += seen->news.expired;
+}

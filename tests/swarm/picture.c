@@ -1,0 +1,51 @@
+#include "tests/swarm/picture.h"
+
+#include <string.h>
+
+fl_picture fl_picture_new(const fl_cluster *cluster) {
+    return (fl_picture){g_new(fl_sim, 1), g_new(fl_visit, cluster->partition_count),
+                        g_ptr_array_new_with_free_func(g_free)};
+}
+
+void fl_picture_free(fl_picture *picture) {
+    g_free(picture->sim);
+    g_free(picture->partitions);
+    g_ptr_array_unref(picture->copies);
+}
+
+static void *copy(fl_picture *picture, const void *items, size_t size) {
+    void *own = g_memdup2(items, size);
+    if (own) {
+        g_ptr_array_add(picture->copies, own);
+    }
+    return own;
+}
+
+#define DETACH(array, count) ((array) = copy(picture, array, (size_t)(count) * sizeof *(array)))
+
+void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
+    const fl_cluster *cluster = sim->cluster;
+    fl_sim *twin = picture->sim;
+    g_ptr_array_set_size(picture->copies, 0);
+    memcpy(twin, sim, offsetof(fl_sim, batch));
+    twin->page_caches = NULL;
+    DETACH(twin->partitions, cluster->partition_count);
+    DETACH(twin->notes, cluster->partition_count);
+    DETACH(twin->topics, cluster->topic_count);
+    DETACH(twin->nodes, cluster->node_count);
+    DETACH(twin->traits, cluster->node_count);
+    DETACH(twin->replicas, cluster->slot_count);
+    DETACH(twin->views, cluster->slot_count);
+    DETACH(twin->slowdowns.items, sim->slowdowns.count);
+    for (int32_t node = 0; node < cluster->broker_count; node++) {
+        DETACH(twin->nodes[node].chases.items, twin->nodes[node].chases.count);
+    }
+}
+
+void fl_picture_advance(fl_picture *picture, fl_time now) {
+    fl_sim *twin = picture->sim;
+    fl_sim_begin(twin, now, twin->cause);
+    for (int32_t index = 0; index < twin->cluster->partition_count; index++) {
+        fl_visit_begin(&picture->partitions[index], twin, index);
+    }
+}

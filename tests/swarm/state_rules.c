@@ -1,0 +1,162 @@
+/* state_rules.c: the controller's state is sound, and each replica has the role that its broker's health gives it. */
+#include "sim/network.h"
+#include "tests/swarm/watch.h"
+
+static void check_metadata(fl_watch *watch, const fl_visit *now) {
+    const fl_partition_state *state = &now->partition->state;
+    const fl_event *told = &watch->partitions[now->index].last_change;
+    FL_REQUIRE(state->isr == fl_list_set(state->isr_order) && state->assigned == fl_list_set(state->replicas) &&
+                   fl_set_size(state->isr) == fl_list_size(state->isr_order) && !(state->isr & state->elr) &&
+                   !((state->isr | state->adding | state->removing) & ~state->assigned),
+               watch, now->index, "a partition's sets agree", "assigned %#x, ISR %#x, ELR %#x", state->assigned,
+               state->isr, state->elr);
+    FL_REQUIRE(state->leader == FL_NO_SLOT || fl_set_has(state->isr, state->leader), watch, now->index,
+               "the leader is in the ISR", "slot %d is not in %#x", state->leader, state->isr);
+    FL_REQUIRE(told->leader == state->leader && told->leader_epoch == state->leader_epoch &&
+                   told->isr == state->isr_order && told->elr == state->elr && told->replicas == state->replicas,
+               watch, now->index, "every change has an event", "the last one gives another state");
+    FL_EACH_SLOT(slot, state->leader == FL_NO_SLOT ? 0 : state->isr) {
+        FL_REQUIRE(!now->sim->nodes[now->nodes[slot]].fenced, watch, now->index, "a fenced broker is out of the ISR",
+                   "slot %u is in it", slot);
+    }
+}
+
+static bool has_log_open(const fl_visit *now, int slot) {
+    const fl_broker *broker = &now->sim->nodes[now->nodes[slot]];
+    return fl_is_running(broker) && broker->logs == FL_LOGS_OPEN &&
+           !(broker->offline_dirs >> now->sim->dirs[now->partition->first_slot + slot] & 1);
+}
+
+static bool serves(const fl_visit *now, int slot) {
+    return has_log_open(now, slot) && now->sim->nodes[now->nodes[slot]].phase >= FL_SERVING;
+}
+
+static bool can_follow(const fl_visit *now, int slot) {
+    const fl_partition_state *own = fl_view(now, slot);
+    if (own->leader == slot || !fl_set_has(now->partition->leading, own->leader) || !has_log_open(now, slot)) {
+        return false;
+    }
+    return fl_view(now, own->leader)->leader_epoch == own->leader_epoch &&
+           fl_set_has(own->assigned & fl_view(now, own->leader)->assigned, slot) &&
+           fl_brokers_linked(now->sim, now->nodes[slot], now->nodes[own->leader]);
+}
+
+static void check_roles(fl_watch *watch, const fl_visit *now) {
+    const fl_partition *partition = now->partition;
+    for (int slot = 0; slot < partition->slot_count; slot++) {
+        bool leads = fl_set_has(partition->leading, slot);
+        FL_REQUIRE(leads == (serves(now, slot) && fl_view(now, slot)->leader == slot), watch, now->index,
+                   "a broker leads while it runs and believes that it leads", "slot %d does %s", slot,
+                   leads ? "although it cannot" : "not");
+        if (fl_set_has(fl_following(partition), slot)) {
+            FL_REQUIRE(can_follow(now, slot) && now->replicas[slot].source == fl_view(now, slot)->leader, watch,
+                       now->index, "a follower fetches from its leader alone", "slot %d cannot", slot);
+        } else {
+            FL_REQUIRE(now->sim->nodes[now->nodes[slot]].phase != FL_SERVING || !can_follow(now, slot), watch,
+                       now->index, "a follower that can fetch does", "slot %d does not", slot);
+        }
+    }
+    watch->saw_zombie |= (partition->leading & ~fl_slot_bit(partition->state.leader)) != 0;
+}
+
+static bool answers_clients(const fl_visit *now, int slot) {
+    return fl_set_has(now->partition->leading, slot) && !(fl_cut_from(now->sim, now->nodes[slot]) & FL_FROM_CLIENTS);
+}
+
+static void check_status(fl_watch *watch, const fl_visit *now) {
+    const fl_partition *partition = now->partition;
+    FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->status & FL_OFFLINE), watch, now->index,
+               "offline means no working leader", "the status is %#x", partition->status);
+    if (partition->status & FL_UNWRITABLE) {
+        return;
+    }
+    bool writable = partition->flowing && answers_clients(now, partition->writer);
+    if (now->topic->config.acks == FL_ACKS_ALL) {
+        const fl_partition_state *view = fl_view(now, partition->writer);
+        fl_slot_set copying = fl_followers_of(now, partition->writer, partition->trailing);
+        writable &= !(view->isr & ~copying & ~fl_slot_bit(partition->writer)) &&
+                    fl_set_size(view->isr) >= MIN(now->topic->config.min_insync_replicas, fl_set_size(view->assigned));
+    }
+    FL_REQUIRE(writable, watch, now->index, "writable means that acks can be met", "the writer is slot %d",
+               partition->writer);
+}
+
+static void check_high_watermarks(fl_watch *watch, const fl_visit *now) {
+    fl_partition_watch *seen = &watch->partitions[now->index];
+    FL_EACH_SLOT(slot, now->partition->leading) {
+        /* Where the model has fixed it; between visits it is an estimate, from the pace of the moment. */
+        int64_t mark = watch->live->replicas[now->partition->first_slot + (int)slot].high_watermark;
+        int32_t epoch = fl_view(now, (int)slot)->leader_epoch;
+        FL_REQUIRE(epoch != seen->led[slot].epoch || mark >= seen->led[slot].high_watermark, watch, now->index,
+                   "the high watermark never falls within a leader epoch", "%" PRId64 " follows %" PRId64, mark,
+                   seen->led[slot].high_watermark);
+        FL_REQUIRE(now->replicas[slot].high_watermark <= now->replicas[slot].end, watch, now->index,
+                   "the high watermark is within the log", "%" PRId64 " is past %" PRId64,
+                   now->replicas[slot].high_watermark, now->replicas[slot].end);
+        seen->led[slot].epoch = epoch;
+        seen->led[slot].high_watermark = mark;
+    }
+}
+
+void fl_check_state(fl_watch *watch, int32_t partition) {
+    const fl_visit *now = &watch->after.partitions[partition];
+    check_metadata(watch, now);
+    check_roles(watch, now);
+    check_status(watch, now);
+    check_high_watermarks(watch, now);
+}
+
+static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
+    const fl_partition *partition = now->partition;
+    const fl_partition_state *state = &partition->state;
+    const fl_sim *sim = now->sim;
+    if (state->leader == FL_NO_SLOT && state->elr & ~state->assigned) {
+        return; /* The controller waits for a replica that a reassignment removed, as Kafka's does. */
+    }
+    FL_REQUIRE(state->leader != FL_NO_SLOT && state->isr == state->assigned && !state->adding && !state->removing &&
+                   (partition->trailing | partition->leading) == state->assigned && !partition->proposed_isr,
+               watch, now->index, "a cluster heals", "leader %d, assigned %#x, ISR %#x, trailing %#x", state->leader,
+               state->assigned, state->isr, partition->trailing);
+    bool misconfigured = !fl_has_rule(sim->rules, FL_RULE_MIN_ISR_HOLDS_HW) && now->topic->config.acks == FL_ACKS_ALL &&
+                         now->topic->config.min_insync_replicas > fl_set_size(state->assigned);
+    FL_REQUIRE(partition->target == state->leader && partition->status == (misconfigured ? FL_UNWRITABLE : 0), watch,
+               now->index, "a healed cluster serves", "the status is %#x", partition->status);
+    if (sim->cluster->mode == FL_KRAFT && sim->config.auto_leader_rebalance_enable &&
+        fl_has_rule(sim->rules, FL_RULE_REBALANCE)) {
+        FL_REQUIRE(state->leader == fl_list_first(state->replicas), watch, now->index, "preferred leaders return",
+                   "slot %d leads", state->leader);
+    }
+}
+
+/* A broker that was imported as down stays so until some fault on it ends. */
+static bool was_left_down(const fl_watch *watch, int32_t node) {
+    bool started = false;
+    for (guint i = 0; i < watch->events->len; i++) {
+        const fl_event *event = &g_array_index(watch->events, fl_event, i);
+        started |= event->kind == FL_EVENT_START && event->node == node;
+    }
+    return watch->policy->cluster.nodes[node].down && !started;
+}
+
+void fl_check_healed(fl_watch *watch) {
+    const fl_sim *sim = watch->before.sim;
+    FL_REQUIRE(fl_sim_next(watch->live) == FL_NEVER, watch, FL_NO_PARTITION, "a cluster comes to rest",
+               "timer %d is still set", watch->live->timers.heap.items[0].timer);
+    for (int32_t node = 0; node < sim->cluster->node_count; node++) {
+        if (was_left_down(watch, node)) {
+            return;
+        }
+    }
+    FL_REQUIRE(sim->controller != FL_NO_NODE, watch, FL_NO_PARTITION, "a cluster heals", "it has no controller");
+    for (int32_t node = 0; node < sim->cluster->node_count; node++) {
+        const fl_broker *broker = &sim->nodes[node];
+        bool member = !broker->fenced && !broker->shutting_down && broker->heartbeating && !broker->stale &&
+                      !broker->offline_dirs && !broker->reported_dirs;
+        FL_REQUIRE(broker->phase == FL_SERVING && (member || !fl_is_broker(sim, node)), watch, FL_NO_PARTITION,
+                   "every node returns", "%d is in phase %d", sim->cluster->nodes[node].id, broker->phase);
+    }
+    for (int32_t partition = 0; partition < sim->cluster->partition_count; partition++) {
+        check_healed_partition(watch, &watch->before.partitions[partition]);
+    }
+    watch->healed = true;
+}
