@@ -1,5 +1,4 @@
 /* run.c: the `run` command. */
-#define _DEFAULT_SOURCE /* for SA_RESTART and SA_RESETHAND */
 #include "experiments/run/run.h"
 
 #include <glib/gstdio.h>
@@ -130,14 +129,14 @@ static void note_interrupt(int number) {
     interrupted = true;
 }
 
-/* The first of each signal ends the run in good order, and a second ends it at once. nohup keeps its effect. */
+/* Each ends the run in good order, however often it comes. nohup keeps its effect. */
 static void catch_interrupts(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t index = 0; index < G_N_ELEMENTS(numbers); index++) {
         struct sigaction action;
         sigaction(numbers[index], NULL, &action);
         if (action.sa_handler != SIG_IGN || numbers[index] != SIGHUP) {
-            action = (struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+            action = (struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
             sigaction(numbers[index], &action, NULL);
         }
     }

@@ -17,13 +17,13 @@ const fl_named_query fl_named_queries[] = {
     {"worst-trials", "The 20 trials that lost most, or else were unwritable longest",
      "SELECT policy, trial, lost, failed, round(longest_outage_s, 1) AS longest_outage_s, unwritable,\n"
      "  unclean_elections, weight, recorded\n"
-     "FROM trials WHERE " OF_POLICY " ORDER BY lost DESC, unwritable DESC, trial LIMIT 20",
+     "FROM trials WHERE " OF_POLICY " ORDER BY weight * lost DESC, weight * unwritable DESC, trial LIMIT 20",
      FALSE},
-    {"worst-incidents", "The 20 incidents that lost most, or else lasted longest",
+    {"worst-incidents", "The 20 incidents that lost most, or else stopped most writes",
      "SELECT id, policy, trial, kind, fault, coalesce(start_clock, round(start_s, 1)) AS start,\n"
      "  round(end_s - start_s, 1) AS length_s, partitions, lost, weight\n"
      "FROM incidents WHERE " OF_POLICY " AND (:trial IS NULL OR trial = :trial)\n"
-     "ORDER BY lost DESC, end_s - start_s DESC, id LIMIT 20",
+     "ORDER BY weight * lost DESC, weight * unwritable_s DESC, id LIMIT 20",
      FALSE},
     {"causes", "Incidents, unavailability and loss per trial, by the fault behind them",
      "SELECT policy, name AS fault, incidents, unwritable_s AS unwritable_partition_s, lost\n"
