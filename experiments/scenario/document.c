@@ -231,6 +231,17 @@ static void note_anchor(parse *state, const yaml_char_t *anchor, uint32_t index)
     }
 }
 
+/* A scenario's long lists are refused as they grow, rather than once all of a huge file has been parsed. */
+static gboolean check_entries(const parse *state, GError **error) {
+    const fl_yaml *list = innermost(state->document);
+    if (state->document->depth != 2 || list->kind != FL_YAML_LIST || list[-1].kind != FL_YAML_TEXT) {
+        return TRUE;
+    }
+    uint32_t limit = g_str_equal(list[-1].text, "faults") ? FL_FAULTS_MAX : FL_TOPICS_MAX;
+    return list->count < limit || FAIL_HERE(state, error, "%s has more than the limit of %u entries; use fewer",
+                                            fl_show(list - 1).text, limit);
+}
+
 static gboolean take_event(parse *state, const yaml_event_t *event, GError **error) {
     fl_document *document = state->document;
     uint32_t index = document->nodes->len;
@@ -257,6 +268,9 @@ static gboolean take_event(parse *state, const yaml_event_t *event, GError **err
         }
         if (document->depth == FL_DEPTH_MAX) {
             return too_deep(state, error);
+        }
+        if (map && !check_entries(state, error)) {
+            return FALSE;
         }
         fl_document_open(document, map ? FL_YAML_MAP : FL_YAML_LIST);
         note_anchor(state, map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor, index);

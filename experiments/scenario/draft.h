@@ -72,6 +72,7 @@ void fl_finish_layout(fl_draft *draft);
 
 /* start.c; `values` is NULL for a topic whose imported state no longer applies */
 gboolean fl_build_start(fl_draft *draft, const fl_topic *topic, const fl_values *values, GError **error);
+void fl_remark_on_unused_state(fl_draft *draft, const fl_setting *state); /* or `cluster.down`; or NULL */
 
 /* traffic.c; `weights` may be NULL */
 gboolean fl_share_traffic(fl_draft *draft, const fl_entry *entry, const fl_topic *topic, const fl_values *values,

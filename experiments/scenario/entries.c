@@ -4,13 +4,10 @@
 #include "experiments/scenario/bounds.h"
 #include "experiments/scenario/loader.h"
 
-static gboolean check_list(const fl_yaml *list, const char *name, uint32_t count, uint32_t limit, GError **error) {
-    if (list->kind != FL_YAML_LIST && list->kind != FL_YAML_NULL) {
-        return fl_fail_at(list, error, "%s must be a list, not %s; start each entry with \"- \", or write it as in %s",
-                          name, fl_show(list).text, fl_key_find(name, FL_IN_FILE, NULL)->example);
-    }
-    return count <= limit ||
-           fl_fail_at(list, error, "there are %u %s, and the limit is %u; use fewer", count, name, limit);
+static gboolean need_list(const fl_yaml *list, const char *name, GError **error) {
+    return list->kind == FL_YAML_LIST || list->kind == FL_YAML_NULL ||
+           fl_fail_at(list, error, "%s must be a list, not %s; start each entry with \"- \", or write it as in %s",
+                      name, fl_show(list).text, fl_key_find(name, FL_IN_FILE, NULL)->example);
 }
 
 static gboolean read_topic(fl_loader *loader, const fl_yaml *topic, GError **error) {
@@ -115,10 +112,12 @@ static gboolean read_fault(fl_loader *loader, const fl_yaml *fault, GError **err
 gboolean fl_read_entries(fl_loader *loader, GError **error) {
     const fl_yaml *topics = fl_loader_part(loader, "topics"), *groups = fl_loader_part(loader, "groups");
     const fl_yaml *faults = fl_loader_part(loader, "faults"), *history = loader->history;
-    uint32_t fault_count = fl_yaml_length(faults) + (history ? history->count : 0);
-    if (!check_list(topics, "topics", fl_yaml_length(topics), FL_TOPICS_MAX, error) ||
-        !check_list(history && faults->kind == FL_YAML_NULL ? history : faults, "faults", fault_count, FL_FAULTS_MAX,
-                    error) ||
+    if (history && fl_yaml_length(faults) + history->count > FL_FAULTS_MAX) {
+        return fl_fail_at(history, error,
+                          "with the scenario's own, there are more than the limit of %d faults; use fewer",
+                          FL_FAULTS_MAX);
+    }
+    if (!need_list(topics, "topics", error) || !need_list(faults, "faults", error) ||
         !fl_need_map(groups, "groups", "{payments: [orders, \"pay.*\"]}", error)) {
         return FALSE;
     }

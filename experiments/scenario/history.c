@@ -2,56 +2,11 @@
 #include <string.h>
 
 #include "experiments/scenario/bounds.h"
+#include "experiments/scenario/csv.h"
+#include "experiments/scenario/dates.h"
 #include "experiments/scenario/loader.h"
 
-enum { HEADER_ROWS_MAX = 100, COLUMNS_MAX = 1000 };
-
-typedef struct {
-    const char *at;
-    char separator;
-    uint32_t line; /* of `at` */
-} csv_cursor;
-
-/* False if its quote is never closed. */
-static bool read_cell(csv_cursor *csv, GString *cell) {
-    const char stops[] = {csv->separator, '\n', '\0'};
-    const char *at = csv->at + strspn(csv->at, " ");
-    if (*at == '"') {
-        for (at++; *at != '"' || at[1] == '"'; at += 1 + (*at == '"')) {
-            if (!*at) {
-                return false;
-            }
-            csv->line += *at == '\n';
-            g_string_append_c(cell, *at);
-        }
-        at++;
-    }
-    size_t length = strcspn(at, stops);
-    g_string_append_len(cell, at, (gssize)length);
-    csv->at = at + length;
-    g_string_replace(cell, "\u00A0", " ", 0);
-    return true;
-}
-
-/* The cells, without the blanks around them, and without empty ones at the end. NULL if a quote is never closed. */
-static GPtrArray *read_row(csv_cursor *csv) {
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) cell = g_string_new(NULL);
-    guint filled = 0;
-    for (bool more = true; more; csv->at += *csv->at != '\0') {
-        if (!read_cell(csv, g_string_truncate(cell, 0))) {
-            return NULL;
-        }
-        if (cells->len < COLUMNS_MAX) {
-            g_ptr_array_add(cells, g_strdup(g_strstrip(cell->str)));
-            filled = *cell->str ? cells->len : filled;
-        }
-        more = *csv->at == csv->separator;
-    }
-    csv->line++;
-    g_ptr_array_set_size(cells, (gint)filled);
-    return g_steal_pointer(&cells);
-}
+enum { HEADER_ROWS_MAX = 100 };
 
 /* The key of a fault that a column's heading stands for, or NULL. */
 static const char *key_of_heading(const char *heading) {
@@ -59,8 +14,8 @@ static const char *key_of_heading(const char *heading) {
     return fl_fault_key_meant_by(word);
 }
 
-static bool has_column(const GPtrArray *header, guint before, const char *key) {
-    for (guint i = 0; i < before; i++) {
+static bool has_column(const GPtrArray *header, const char *key) {
+    for (guint i = 0; i < header->len; i++) {
         if (g_strcmp0(key_of_heading(header->pdata[i]), key) == 0) {
             return true;
         }
@@ -69,18 +24,18 @@ static bool has_column(const GPtrArray *header, guint before, const char *key) {
 }
 
 static bool is_header(const GPtrArray *row) {
-    return row && has_column(row, row->len, "kind") && has_column(row, row->len, "at");
+    return row && has_column(row, "kind") && has_column(row, "at");
 }
 
 /* The header is the first line that names the kind and the time, which also tells the separator. */
-static GPtrArray *find_header(const char *text, csv_cursor *csv) {
+static GPtrArray *find_header(const char *text, fl_csv *csv) {
     for (uint32_t line = 1; text && line <= HEADER_ROWS_MAX; line++) {
         const char *end = strchr(text, '\n');
         g_autofree char *alone = end ? g_strndup(text, (gsize)(end - text)) : g_strdup(text);
         for (const char *separator = ",;\t|"; *separator; separator++) {
-            g_autoptr(GPtrArray) row = read_row(&(csv_cursor){alone, *separator, line});
+            g_autoptr(GPtrArray) row = fl_csv_row(&(fl_csv){alone, *separator, line});
             if (is_header(row)) {
-                *csv = (csv_cursor){end ? end + 1 : "", *separator, line + 1};
+                *csv = (fl_csv){end ? end + 1 : "", *separator, line + 1};
                 return g_steal_pointer(&row);
             }
         }
@@ -112,13 +67,15 @@ static gboolean add_cell(fl_document *document, const char *key, const char *cel
     return TRUE;
 }
 
-static gboolean check_header(fl_loader *loader, const GPtrArray *header, const fl_yaml *place, GError **error) {
+static gboolean read_header(fl_loader *loader, const GPtrArray *header, const fl_yaml *place, GPtrArray *keys,
+                            GError **error) {
     for (guint i = 0; i < header->len; i++) {
         const char *heading = header->pdata[i], *key = key_of_heading(heading);
-        if (key && has_column(header, i, key)) {
+        if (key && g_ptr_array_find(keys, key, NULL)) {
             return fl_fail_at(place, error, "the column %s says what an earlier one does; remove or rename one",
                               fl_quote(heading).text);
         }
+        g_ptr_array_add(keys, (gpointer)key);
         if (!key && *heading) {
             fl_warn(loader, place, heading, "the column %s is no key of a fault, and is left out",
                     fl_quote(heading).text);
@@ -127,21 +84,88 @@ static gboolean check_header(fl_loader *loader, const GPtrArray *header, const f
     return TRUE;
 }
 
-static gboolean add_row(fl_document *document, const GPtrArray *header, const GPtrArray *row, GError **error) {
-    fl_document_open(document, FL_YAML_MAP);
+typedef struct {
+    fl_document *document;
+    GPtrArray *keys;       /* of each column, or NULL */
+    GHashTable *spellings; /* a name, folded, to the way that it was first written */
+    fl_date_order order;
+} history;
+
+static bool holds_time(const char *key) {
+    return g_strcmp0(key, "at") == 0 || g_strcmp0(key, "until") == 0;
+}
+
+/* A policy that switches off "patching" means "Patching." too. */
+static const char *first_spelling(history *read, const char *name) {
+    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
+    g_autofree char *folded = g_utf8_casefold(normal, (gssize)strlen(normal) - g_str_has_suffix(normal, "."));
+    const char *first = g_hash_table_lookup(read->spellings, folded);
+    if (!first) {
+        g_hash_table_insert(read->spellings, g_steal_pointer(&folded), (gpointer)name);
+    }
+    return first ? first : name;
+}
+
+static gboolean add_row(history *read, const GPtrArray *row, GError **error) {
+    fl_document_open(read->document, FL_YAML_MAP);
     for (guint i = 0; i < row->len; i++) {
-        const char *key = key_of_heading(header->pdata[i]), *cell = row->pdata[i];
-        if (key && *cell && !add_cell(document, key, cell, error)) {
+        const char *key = read->keys->pdata[i], *cell = row->pdata[i];
+        if (!key || !*cell) {
+            continue;
+        }
+        g_autofree char *date = holds_time(key) ? fl_date_with_year_first(cell, read->order) : NULL;
+        if (!add_cell(read->document, key,
+                      date                       ? date
+                      : g_str_equal(key, "name") ? first_spelling(read, cell)
+                                                 : cell,
+                      error)) {
             return FALSE;
         }
     }
-    fl_document_close(document);
+    fl_document_close(read->document);
     return TRUE;
+}
+
+/* Keeps only the cells that are read, and notes what their dates show of the order of day and month. */
+static gboolean read_rows(history *read, fl_csv *csv, fl_yaml place, GPtrArray *rows, GArray *lines, GError **error) {
+    while (*csv->at) {
+        place.line = csv->line;
+        if (g_str_has_prefix(csv->at, "# ")) {
+            csv->at += strcspn(csv->at, "\n");
+        }
+        g_autoptr(GPtrArray) row = fl_csv_row(csv);
+        if (!row) {
+            return fl_fail_at(&place, error, "a quote in this row is never closed; close it");
+        }
+        if (row->len > read->keys->len) {
+            return fl_fail_at(
+                &place, error,
+                "this row has more cells than the header; put quotes round a cell that holds the separator");
+        }
+        if (row->len == 0 || is_header(row)) {
+            continue;
+        }
+        if (rows->len == FL_FAULTS_MAX) {
+            return fl_fail_at(&place, error, "there are more rows than the limit of %d faults; use fewer",
+                              FL_FAULTS_MAX);
+        }
+        for (guint i = 0; i < row->len; i++) {
+            read->order |= holds_time(read->keys->pdata[i]) ? fl_date_order_of(row->pdata[i]) : 0;
+            if (!read->keys->pdata[i]) {
+                g_clear_pointer(&row->pdata[i], g_free);
+            }
+        }
+        g_ptr_array_add(rows, g_steal_pointer(&row));
+        g_array_append_val(lines, place.line);
+    }
+    return rows->len > 0 ||
+           fl_fail_at(&place, error,
+                      "there is no incident under the header; add a row, or remove history from the scenario");
 }
 
 const fl_yaml *fl_read_history(fl_loader *loader, const char *source, const char *text, GError **error) {
     fl_yaml place = {.text = "", .line = 1, .source = g_quark_from_string(source)};
-    csv_cursor csv;
+    fl_csv csv;
     g_autoptr(GPtrArray) header = find_header(text, &csv);
     if (!header) {
         fl_fail_at(&place, error,
@@ -149,34 +173,22 @@ const fl_yaml *fl_read_history(fl_loader *loader, const char *source, const char
         return NULL;
     }
     place.line = csv.line - 1;
-    if (!check_header(loader, header, &place, error)) {
+    g_autoptr(GPtrArray) keys = g_ptr_array_new(),
+                         rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof place.line);
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    history read = {fl_loader_document(loader, source), keys, spellings, FL_EITHER_ORDER};
+    if (!read_header(loader, header, &place, keys, error) || !read_rows(&read, &csv, place, rows, lines, error)) {
         return NULL;
     }
-    fl_document *document = fl_loader_document(loader, source);
-    fl_document_set_line(document, place.line);
-    fl_document_open(document, FL_YAML_LIST);
-    while (*csv.at && fl_document_root(document)->count <= FL_FAULTS_MAX) {
-        place.line = csv.line;
-        if (*csv.at == '#' && csv.at[1] == ' ') {
-            csv.at += strcspn(csv.at, "\n");
-        }
-        g_autoptr(GPtrArray) row = read_row(&csv);
-        if (!row || row->len > header->len) {
-            fl_fail_at(&place, error,
-                       row ? "this row has more cells than the header; put quotes round a cell that holds the separator"
-                           : "a quote in this row is never closed; close it");
-            return NULL;
-        }
-        fl_document_set_line(document, place.line);
-        if (row->len && !is_header(row) && !add_row(document, header, row, error)) {
+    fl_document_set_line(read.document, place.line);
+    fl_document_open(read.document, FL_YAML_LIST);
+    for (guint i = 0; i < rows->len; i++) {
+        fl_document_set_line(read.document, g_array_index(lines, uint32_t, i));
+        if (!add_row(&read, rows->pdata[i], error)) {
             return NULL;
         }
     }
-    fl_document_close(document);
-    if (fl_document_root(document)->count == 0) {
-        fl_fail_at(&place, error,
-                   "there is no incident under the header; add a row, or remove history from the scenario");
-        return NULL;
-    }
-    return fl_document_root(document);
+    fl_document_close(read.document);
+    return fl_document_root(read.document);
 }

@@ -42,9 +42,9 @@ const fl_key *fl_key_find(const char *name, fl_section sections, const fl_word *
 
 bool fl_key_has_children(const char *name, fl_section sections) {
     size_t length = strlen(name);
-    FL_EACH_TABLE_KEY(key) {
-        if (key->section & sections & (FL_IN_STUDY | FL_IN_CLUSTER) && strncmp(key->name, name, length) == 0 &&
-            key->name[length] == '.') {
+    sections &= FL_IN_STUDY | FL_IN_CLUSTER;
+    for (const fl_key *key = fl_keys; sections && key < fl_keys + fl_key_count; key++) {
+        if (key->section & sections && strncmp(key->name, name, length) == 0 && key->name[length] == '.') {
             return true;
         }
     }
@@ -130,9 +130,7 @@ const char *fl_fault_key_meant_by(const char *word) {
         {"duration", "for"}, {"brokers", "broker"}, {"broker_id", "broker"}, {"racks", "rack"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
-        if (g_str_equal(word, usual[i][0])) {
-            return usual[i][1];
-        }
+        word = g_str_equal(word, usual[i][0]) ? usual[i][1] : word;
     }
     const fl_key *key = fl_key_find(word, FL_IN_FAULT, NULL);
     return key ? key->name : NULL;

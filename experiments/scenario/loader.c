@@ -18,7 +18,7 @@ void fl_loader_init(fl_loader *loader, const fl_study_request *request, fl_study
         .variants = g_array_new(FALSE, FALSE, sizeof(fl_variant)),
         .zone = g_time_zone_new_utc(),
         .said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .topic_configs = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .topic_configs = g_hash_table_new_full(fl_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
     };
     g_array_set_clear_func(loader->variants, clear_variant);
     loader->base = fl_loader_layer(loader);

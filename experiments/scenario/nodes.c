@@ -368,6 +368,7 @@ static gboolean build_zones(site *built, GError **error) {
 static gboolean mark_down(fl_draft *draft, GError **error) {
     const fl_setting *down = fl_get(&draft->values, "cluster.down");
     if (!down || !draft->imported) {
+        fl_remark_on_unused_state(draft, down);
         return TRUE;
     }
     FL_EACH_ITEM(item, down->node) {

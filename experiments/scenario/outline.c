@@ -7,28 +7,45 @@
 #include "experiments/scenario/loader.h"
 #include "experiments/text.h"
 
-static gboolean check_size(const char *path, int64_t bytes, GError **error) {
-    if (bytes > FL_SCENARIO_MEGABYTES_MAX * INT64_C(1000000)) {
-        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
-                    "%s is over the limit of %d MB for a scenario; give partition counts in place of assignments",
-                    fl_shown_path(path), FL_SCENARIO_MEGABYTES_MAX);
-        return FALSE;
+/* Takes out what a web page or a chat window leaves in pasted text: no-break spaces, and the ``` lines around it. */
+static void tidy(char *text) {
+    char *to = text + strcspn(text, "`\302");
+    for (const char *from = to; *from;) {
+        if (*from == '\302' && from[1] == '\240') {
+            *to++ = ' ';
+            from += 2;
+        } else if (*from == '`' && (to == text || to[-1] == '\n') && g_str_has_prefix(from, "```")) {
+            from += strcspn(from, "\n");
+        } else {
+            *to++ = *from++;
+        }
     }
-    return TRUE;
+    *to = '\0';
+}
+
+static char *read_file(const char *path, GError **error) {
+    const off_t limit = FL_SCENARIO_MEGABYTES_MAX * (off_t)1000000;
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size <= limit) {
+        g_autofree char *text = fl_read_text(path, error);
+        if (!text) {
+            return NULL;
+        }
+        if ((off_t)strlen(text) <= limit) {
+            tidy(text);
+            return g_steal_pointer(&text);
+        }
+    }
+    g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                "%s is over the limit of %d MB; check that it is the right file, or split the study",
+                fl_shown_path(path), FL_SCENARIO_MEGABYTES_MAX);
+    return NULL;
 }
 
 static const fl_yaml *read_document(fl_loader *loader, const char *path, const char *text, GError **error) {
-    g_autofree char *read = NULL;
-    struct stat status;
-    if (!text) {
-        if (stat(path, &status) == 0 && !check_size(path, status.st_size, error)) {
-            return NULL;
-        }
-        read = fl_read_text(path, error);
-        text = read;
-    }
+    g_autofree char *read = text ? NULL : read_file(path, error);
     fl_document *document = fl_loader_document(loader, fl_shown_path(path));
-    if (!text || !check_size(path, (int64_t)strlen(text), error) || !fl_document_parse(document, text, true, error)) {
+    if ((!text && !read) || !fl_document_parse(document, text ? text : read, true, error)) {
         return NULL;
     }
     const fl_yaml *root = fl_document_root(document);
@@ -150,11 +167,7 @@ static gboolean read_history(fl_loader *loader, GError **error) {
         return TRUE;
     }
     g_autofree char *path = fl_path_named_by(node, "history", error);
-    struct stat status;
-    if (!path || (stat(path, &status) == 0 && !check_size(path, status.st_size, error))) {
-        return FALSE;
-    }
-    g_autofree char *csv = fl_read_text(path, error);
+    g_autofree char *csv = path ? read_file(path, error) : NULL;
     loader->history = csv ? fl_read_history(loader, path, csv, error) : NULL;
     return loader->history != NULL;
 }

@@ -1,16 +1,29 @@
 #include "experiments/scenario/pool.h"
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct fl_pool {
     GStringChunk *texts;
     GHashTable *arrays; /* a set of GBytes */
 };
 
+guint fl_bytes_hash(gconstpointer bytes) {
+    gsize size;
+    const char *data = g_bytes_get_data((GBytes *)bytes, &size);
+    uint64_t hash = size, word = 0;
+    for (gsize at = 0; at < size; at += sizeof word) {
+        memcpy(&word, data + at, MIN(size - at, sizeof word));
+        hash = (hash ^ word ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+    }
+    return (guint)(hash >> 32);
+}
+
 fl_pool *fl_pool_new(void) {
     fl_pool *pool = g_new(fl_pool, 1);
     pool->texts = g_string_chunk_new(4096);
-    pool->arrays = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    pool->arrays = g_hash_table_new_full(fl_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     return pool;
 }
 

@@ -19,3 +19,6 @@ void *fl_pool_take(fl_pool *pool, void *items, size_t size);
 
 /* The same for the elements of `array`, which is left empty. */
 void *fl_pool_take_array(fl_pool *pool, GArray *array);
+
+/* For a table of GBytes. It takes a word at a time, where g_bytes_hash takes a byte. */
+guint fl_bytes_hash(gconstpointer bytes);

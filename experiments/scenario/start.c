@@ -139,3 +139,12 @@ gboolean fl_build_start(fl_draft *draft, const fl_topic *topic, const fl_values 
     }
     return TRUE;
 }
+
+void fl_remark_on_unused_state(fl_draft *draft, const fl_setting *state) {
+    if (state && fl_yaml_after(state->node) > fl_yaml_first(state->node) + (state->node->kind == FL_YAML_MAP) &&
+        !fl_is_given(fl_get(&draft->values, "start.state"))) {
+        fl_warn(
+            draft->loader, state->node, "",
+            "trials start healthy, whatever is down or out of sync here; to start from that, use --set start=imported");
+    }
+}

@@ -79,6 +79,9 @@ static gboolean build_topic(fl_draft *draft, int32_t index, fl_topic *topic, cha
     *settings = fl_topic_config_json(draft, &values, &topic->config);
     topic->partition_count = (int32_t)draft->partitions->len - topic->first_partition;
     remark_on_min_isr(draft, topic, &values);
+    if (!draft->imported) {
+        fl_remark_on_unused_state(draft, fl_get(&values, "state"));
+    }
     const fl_setting *numbers, *sizes, *weights;
     return find_list(&values, "numbers", topic, as_given, &numbers, error) &&
            find_list(&values, "sizes", topic, as_given, &sizes, error) &&

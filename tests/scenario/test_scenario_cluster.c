@@ -90,6 +90,7 @@ static const char imported[] =
 static void trials_start_healthy_unless_told_otherwise(void **state) {
     (void)state;
     g_autoptr(fl_study) study = fl_load(REQUEST(imported, "rate=4/s"));
+    assert_contains(study->warnings->pdata[0], "test.yaml:1: trials start healthy");
     assert_true(!study->policies->cluster.start && !study->policies->cluster.nodes[3].down);
     assert_contains(fl_loaded(REQUEST(imported, "rate=4/s", "start=imported")),
                     "t/0 slots=[1,2,3] replicas=3 rate=1 leader=[3] isr=[3,1] elr=[] last=[]\n"

@@ -195,6 +195,24 @@ static void history_as_a_spreadsheet_saves_it_gives_the_same_study(void **state)
                     "warning incidents.csv:1: the column 'ticket' is no key of a fault");
 }
 
+static void a_date_with_its_year_last_is_read_if_the_file_shows_the_order(void **state) {
+    (void)state;
+    const char *const cases[][2] = {{"03/04/2026", "14/04/2026"},
+                                    {"4/3/2026", "4/14/2026"},
+                                    {"03.04.2026", "2026-04-14"},
+                                    {"3 Apr 2026", "\"April 14, 2026\""}};
+    const char *clean = fl_loaded(
+        JUST(history("name,start,kind,broker,for\na,2026-04-03 10:00,stop,1,1m\na,2026-04-14 10:00,stop,1,1m", "")));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *csv =
+            fl_format_text("```csv\nname,start,kind,broker,for\na,%s 10:00,stop,1,1m\nA.,%s 10:00,stop,1,1m\n```",
+                           cases[i][0], cases[i][1]);
+        assert_string_equal(fl_loaded(JUST(history(csv, ""))), clean);
+    }
+    assert_contains(fl_refusal(JUST(history("start,kind\n14/04/2026,stop\n04/14/2026,stop\n03/04/2026,stop", ""))),
+                    "incidents.csv:4: at: '03/04/2026' is not a date");
+}
+
 static void a_bad_row_of_history_is_refused_by_its_line(void **state) {
     (void)state;
     const char *const cases[][2] = {
@@ -225,6 +243,7 @@ int main(void) {
         folder_test(a_plan_is_read_beside_the_scenario_and_gives_slots_to_new_brokers),
         folder_test(history_sets_the_clock_and_the_duration),
         folder_test(history_as_a_spreadsheet_saves_it_gives_the_same_study),
+        folder_test(a_date_with_its_year_last_is_read_if_the_file_shows_the_order),
         folder_test(a_bad_row_of_history_is_refused_by_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

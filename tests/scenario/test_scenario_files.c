@@ -50,6 +50,13 @@ static void names_stay_what_they_were(void **state) {
     }
 }
 
+static void a_pasted_scenario_gives_the_clean_ones_study(void **state) {
+    (void)state;
+    fl_write_file("pasted.yaml", "\uFEFF```yaml\r\ncluster:\r\n\u00A0\u00A0brokers:\u00A0"
+                                 "3\r\n  racks: 3\r\n" ONE_TOPIC "```\r\n");
+    assert_string_equal(fl_loaded((fl_study_request){.path = "pasted.yaml"}), fl_loaded(JUST(SMALL)));
+}
+
 static void anchors_and_merges_are_followed(void **state) {
     (void)state;
     const char *text = fl_loaded(JUST(THREE_BROKERS "topics:\n"
@@ -105,6 +112,7 @@ int main(void) {
         folder_test(every_test_scenario_loads_without_a_warning),
         folder_test(a_bundled_study_is_found_by_name_unless_a_file_has_that_name),
         folder_test(names_stay_what_they_were),
+        folder_test(a_pasted_scenario_gives_the_clean_ones_study),
         folder_test(anchors_and_merges_are_followed),
         folder_test(a_changed_scenario_is_refused_by_line_or_is_sound),
     };

@@ -169,6 +169,8 @@ static void each_limit_is_stated(void **state) {
         {fl_format_text(SMALL "sweep: {acks: [%s], rate: [%s]}", repeated("1, ", 40), repeated("1/s, ", 40)),
          "make 1600 policies, and the limit is 1024"},
         {fl_format_text("notes: %s", repeated("[", 40000)), "nested more than 16 deep"},
+        {fl_format_text("faults: [%s]", repeated("{}, ", FL_FAULTS_MAX + 1)),
+         "'faults' has more than the limit of 100000 entries"},
         {bomb, "aliases repeat more than the limit"},
         {fl_format_text(THREE_BROKERS "topics: [{name: %s}]", repeated("x", 256)), "limit of 255 bytes"},
     };
