@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "experiments/import/plan.h"
-#include "experiments/scenario/draft.h"
+#include "experiments/scenario/study.h"
 #include "experiments/text.h"
 
 /* Sets each named partition's entry in `targets`, and turns the entries' broker ids into indexes. */

@@ -60,7 +60,6 @@ gboolean fl_read_replicas(const fl_draft *draft, const fl_yaml *list, const char
 
 /* topics.c */
 gboolean fl_build_topics(fl_draft *draft, GError **error);
-int32_t fl_find_partition(const fl_topic *topic, int32_t number); /* or FL_NO_PARTITION */
 gboolean fl_read_partition(const fl_draft *draft, const fl_yaml *node, const char *subject, int32_t *partition,
                            GError **error); /* orders/0 */
 

@@ -106,7 +106,6 @@ gboolean fl_roster_fail(const fl_roster *roster, const fl_yaml *node, const char
 /* Appends the indexes of the entries that a name or glob matches. Fails only past the limit on globs. */
 gboolean fl_roster_match(fl_loader *loader, const fl_roster *roster, const fl_yaml *node, const char *pattern,
                          GArray *indexes, GError **error);
-int fl_compare_indexes(const void *left, const void *right);
 void fl_sort_without_repeats(GArray *indexes);
 
 static inline fl_entry *fl_roster_at(const fl_roster *roster, int32_t index) {

@@ -43,3 +43,9 @@ typedef struct {
 fl_study *fl_study_load(const fl_study_request *request, GError **error);
 void fl_study_free(fl_study *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_study, fl_study_free)
+
+/* The index of the topic's partition with this number, or FL_NO_PARTITION. */
+int32_t fl_find_partition(const fl_topic *topic, int32_t number);
+
+/* Orders int32_t values, for qsort and bsearch. */
+int fl_compare_indexes(const void *left, const void *right);
