@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "experiments/import/plan.h"
+#include "experiments/scenario/document.h"
 #include "experiments/scenario/study.h"
 #include "experiments/text.h"
 
