@@ -67,6 +67,10 @@ static void add_figure(fl_grid *grid, const fl_comparison *comparison, int polic
     fl_grid_add(grid, figure.value.text,
                 *figure.range.text ? fl_say("(%s)%s", figure.range.text, figure.thin ? "*" : "").text : "");
     grid->marks |= figure.unseen ? FL_MARK_UNSEEN | (row->measure == FL_MEASURE_P_LOSS ? FL_MARK_NO_LOSS : 0) : 0;
+    grid->marks |= row->measure == FL_METRIC_UNCLEAN_ELECTIONS &&
+                           fl_result_of(comparison, policy, group, row->measure)->value.mean > 0
+                       ? FL_MARK_UNCLEAN
+                       : 0;
     grid->marks |= figure.thin ? FL_MARK_THIN : 0;
 }
 

@@ -121,6 +121,10 @@ char **fl_note_footnotes(const fl_comparison *comparison, fl_marks marks) {
                                                    ? " To measure a rarer loss, run with --rare."
                                                    : ""));
     }
+    if (marks & FL_MARK_UNCLEAN) {
+        g_ptr_array_add(
+            notes, g_strdup("Kafka counts electing the last known leader as unclean, even with unclean election off."));
+    }
     if (marks & FL_MARK_THIN) {
         g_ptr_array_add(notes, g_strdup_printf("* Seen fewer than %d times, so the true mean may be well above this.",
                                                FL_THIN_BELOW));

@@ -60,9 +60,11 @@ static void append_gap(GString *text, const fl_comparison *comparison, int measu
 
 static void append_ratio(GString *text, int measure, double value, double baseline) {
     double ratio = baseline > 0 ? value / baseline : NAN;
-    if (ratio >= 2) {
-        g_string_append_printf(text, ", %s times as %s", fl_say_number(ratio).text,
-                               measure == FL_MEASURE_P_LOSS ? "likely" : "much");
+    if (measure == FL_MEASURE_P_LOSS) {
+        g_string_append_printf(text, ", from %s to %s", baseline > 0 ? fl_say_percent(baseline).text : "none seen",
+                               value > 0 ? fl_say_percent(value).text : "none seen");
+    } else if (ratio >= 2) {
+        g_string_append_printf(text, ", %s times as much", fl_say_number(ratio).text);
     } else if (ratio > 0 && fabs(ratio - 1) >= 1e-5) {
         g_string_append_printf(text, ", or %s", fl_say_percent(fabs(ratio - 1)).text);
     }
