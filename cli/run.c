@@ -156,10 +156,10 @@ static void say_what_was_kept(fl_db *db, const fl_study *study, const fl_tally *
                        : study->record == FL_RECORD_INCIDENTS ? tally->trials_with_incidents
                                                               : tally->trials_done;
     if (as_asked < tally->trials_done) {
-        fl_note("To stay within --max-size, it has events for the first %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT
-                " trials and incidents for the first %" G_GINT64_FORMAT ".\nThe totals and the comparison cover every "
-                "trial, and `faultline replay` fills in any of them.",
-                tally->trials_with_events, tally->trials_done, tally->trials_with_incidents);
+        fl_note("To stay within --max-size, later trials kept less: of %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT
+                " have events and %" G_GINT64_FORMAT " have incidents.\n"
+                "The totals and the comparison cover every trial, and `faultline replay` fills in any of them.",
+                tally->trials_done, tally->trials_with_events, tally->trials_with_incidents);
     }
     if (size > max_size) {
         fl_print_warning(

@@ -1,4 +1,5 @@
 /* sql.c: the `sql` command. */
+#include <math.h>
 #include <string.h>
 
 #include "analysis/store/queries.h"
@@ -91,20 +92,28 @@ static void warn_if_some_lack(fl_db *db, fl_record_level needs) {
                      tally.trials_done);
 }
 
-static void add_cell(fl_table *table, sqlite3_stmt *row, int column) {
+/* Four figures, or all before the point. */
+static double rounded(double value) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return fabs(value) < 1000 ? g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.4g", value), NULL)
+                              : round(value);
+}
+
+static void add_cell(fl_table *table, sqlite3_stmt *row, int column, gboolean rounding) {
     switch (sqlite3_column_type(row, column)) {
     case SQLITE_INTEGER:
         fl_table_integer(table, sqlite3_column_int64(row, column));
         break;
     case SQLITE_FLOAT:
-        fl_table_real(table, sqlite3_column_double(row, column));
+        fl_table_real(table,
+                      rounding ? rounded(sqlite3_column_double(row, column)) : sqlite3_column_double(row, column));
         break;
     default:
         fl_table_text(table, fl_column_text(row, column));
     }
 }
 
-static gboolean print_rows(fl_db *db, sqlite3_stmt *query, fl_format format, GError **error) {
+static gboolean print_rows(fl_db *db, sqlite3_stmt *query, fl_format format, gboolean rounding, GError **error) {
     int status = sqlite3_step(query);
     if (status != SQLITE_ROW && status != SQLITE_DONE) {
         return fl_reading_failed(db, error);
@@ -117,7 +126,7 @@ static gboolean print_rows(fl_db *db, sqlite3_stmt *query, fl_format format, GEr
     fl_table *table = fl_table_new(stdout, format, columns, column_count);
     for (; status == SQLITE_ROW && !ferror(stdout); status = sqlite3_step(query)) {
         for (int column = 0; column < column_count; column++) {
-            add_cell(table, query, column);
+            add_cell(table, query, column, rounding);
         }
     }
     return fl_table_finish(table, error) && (status == SQLITE_DONE || fl_reading_failed(db, error));
@@ -166,7 +175,8 @@ static gboolean run_query(const char *path, const char *text, char **values, fl_
     if (g_str_equal(text, "scenario") && format == FL_FORMAT_TABLE) {
         return print_scenario(db, error);
     }
-    if (!print_rows(source, query, format, error)) {
+    gboolean rounding = named && !of_one_trial && format == FL_FORMAT_TABLE; /* means, for a person to read */
+    if (!print_rows(source, query, format, rounding, error)) {
         return FALSE;
     }
     warn_if_some_lack(db, of_one_trial ? FL_RECORD_TOTALS : needs);

@@ -24,7 +24,8 @@ void fl_db_fail(fl_db *db) {
         break;
     case SQLITE_IOERR:
         g_set_error(&db->error, FL_ERROR, FL_ERROR_FAILED, "%s: %s (%s)", db->path, cause,
-                    g_strerror(sqlite3_system_errno(db->handle)));
+                    sqlite3_system_errno(db->handle) ? g_strerror(sqlite3_system_errno(db->handle))
+                                                     : "check the disk, its quota and ulimit -f");
         break;
     case SQLITE_FULL:
         g_set_error(&db->error, FL_ERROR, FL_ERROR_FAILED, "cannot write to %s: the disk is full", db->path);
