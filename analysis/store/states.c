@@ -1,11 +1,14 @@
+#define _DEFAULT_SOURCE /* for madvise */
 #include "analysis/store/states.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "analysis/store/schema.h"
 
 /* The cache is emptied after each generation of states. */
 enum { CACHE_BITS_MIN = 10, GENERATION_BITS = 20, GENERATION = 1 << GENERATION_BITS };
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 enum { ID_TEXT_MAX = 12, LIST_TEXT_MAX = FL_SLOTS_MAX * ID_TEXT_MAX + 3 };
 
 typedef struct {
@@ -30,7 +33,7 @@ struct fl_states {
 
 void fl_states_free(fl_states *states) {
     g_hash_table_unref(states->layouts);
-    g_free(states->cache);
+    g_aligned_free(states->cache);
     g_free(states);
 }
 
@@ -134,16 +137,24 @@ static inline entry *find(const fl_states *states, const entry *key) {
     }
 }
 
+/* Look-ups are scattered, and on small pages most of their time would go to finding the page. */
+static entry *new_cache(size_t size) {
+    entry *cache = g_aligned_alloc(size, sizeof(entry), MIN(size * sizeof(entry), HUGE_PAGE_BYTES));
+    madvise(cache, size * sizeof(entry), MADV_HUGEPAGE);
+    return memset(cache, 0, size * sizeof(entry));
+}
+
 static void grow(fl_states *states) {
     size_t size = (size_t)1 << states->cache_bits;
-    g_autofree entry *old = states->cache;
-    states->cache = g_new0(entry, size * 2);
+    entry *old = states->cache;
+    states->cache = new_cache(size * 2);
     states->cache_bits++;
     for (size_t index = 0; index < size; index++) {
         if (old[index].assignment) {
             *find(states, &old[index]) = old[index];
         }
     }
+    g_aligned_free(old);
 }
 
 /* Gives `key` the next id. */
@@ -164,7 +175,7 @@ fl_states *fl_states_new(fl_db *db, fl_inserter *rows) {
     states->rows = rows;
     states->layouts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     states->cache_bits = CACHE_BITS_MIN;
-    states->cache = g_new0(entry, (size_t)1 << CACHE_BITS_MIN);
+    states->cache = new_cache((size_t)1 << CACHE_BITS_MIN);
     states->first_id = states->next_id =
         fl_db_integer(db, 0, "SELECT max(id) FROM states") / GENERATION * GENERATION + 1;
     g_autoptr(sqlite3_stmt) keys =
