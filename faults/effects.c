@@ -1,11 +1,11 @@
 #include "faults/effects.h"
 
 #include "sim/admin.h"
-#include "sim/catch_up.h"
 #include "sim/disks.h"
 #include "sim/events.h"
 #include "sim/network.h"
 #include "sim/process.h"
+#include "sim/slow.h"
 
 static fl_slowdown slowdown_of(const fl_fault *fault, int32_t node) {
     return (fl_slowdown){node, fault->slow.partition, fault->slow.speed};

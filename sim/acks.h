@@ -4,7 +4,7 @@
 #include "sim/partition_state.h"
 
 static inline bool fl_under_min_isr(const fl_partition_state *state, int64_t min_insync_replicas, fl_rules rules) {
-    int in_sync = fl_list_size(state->isr_order);
+    int in_sync = fl_set_size(state->isr);
     if (in_sync >= min_insync_replicas) {
         return false;
     }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/controller.h"
+#include "sim/commit.h"
 #include "sim/elections.h"
 #include "sim/producer.h"
 #include "sim/traffic.h"
@@ -24,7 +24,7 @@ void fl_admin_reassign(fl_sim *sim, fl_move move, double throttle) {
     fl_visit visit;
     begin_visit(&visit, sim, move.partition);
     fl_commit_reassignment(&visit, move.replicas);
-    FL_EACH_SLOT(slot, visit.partition->state.adding) {
+    FL_EACH_SLOT(slot, visit.state->adding) {
         sim->nodes[visit.nodes[slot]].throttle = throttle / FL_SECOND;
     }
     fl_visit_end(&visit);
@@ -34,10 +34,10 @@ void fl_admin_elect(fl_sim *sim, int32_t partition, bool unclean) {
     fl_visit visit;
     begin_visit(&visit, sim, partition);
     if (!unclean) {
-        fl_elect_preferred(&visit, FL_REASON_PREFERRED);
-    } else if (visit.partition->state.leader == FL_NO_SLOT) {
+        fl_elect_preferred(&visit);
+    } else if (visit.state->leader == FL_NO_SLOT) {
         fl_proposal proposal = {.joining = FL_NO_SLOT, .election = FL_ELECT_FORCED};
-        fl_commit(&visit, &proposal, FL_REASON_OPERATOR, FL_NO_SLOT, 0);
+        fl_commit(&visit, &proposal, FL_REASON_OPERATOR, FL_NO_SLOT);
     }
     fl_visit_end(&visit);
 }
@@ -49,7 +49,7 @@ static void set_topic(fl_sim *sim, const fl_patch *patches, int32_t count) {
     for (int32_t index = layout->first_partition; index < end; index++) {
         fl_visit visit;
         begin_visit(&visit, sim, index);
-        if (visit.partition->flowing) {
+        if (visit.roles->flowing) {
             fl_producer_stop(&visit);
         }
     }
@@ -68,8 +68,8 @@ static void set_topic(fl_sim *sim, const fl_patch *patches, int32_t count) {
         if (topic->config.min_insync_replicas != min_isr) {
             fl_commit_elr_reset(&visit);
         }
-        if (visit.partition->state.leader == FL_NO_SLOT) {
-            fl_elections_note_enabled(sim);
+        if (visit.state->leader == FL_NO_SLOT) {
+            fl_elections_note_candidate(sim);
         }
         fl_visit_end(&visit);
     }

@@ -3,7 +3,7 @@
 
 #include "sim/visit.h"
 
-void fl_availability_update(const fl_visit *visit);
+void fl_availability_update(fl_visit *visit);
 
 /* Closes an outage that is still open at the end of the trial. */
-void fl_availability_finish(const fl_visit *visit);
+void fl_availability_finish(fl_visit *visit);

@@ -9,9 +9,12 @@ enum { ALL_DIRS = -1, METADATA_DIR = 0 };
 
 /* The replicas neither lead nor follow by now. */
 static void cut_logs(fl_sim *sim, int32_t node, int dir, fl_reason reason) {
-    const fl_broker *broker = &sim->nodes[node];
+    fl_broker *broker = &sim->nodes[node];
+    if (reason == FL_REASON_DISK_LOSS && fl_has_rule(sim->rules, FL_RULE_DIRECTORY_IDS)) {
+        broker->fresh_dirs |= dir == ALL_DIRS ? UINT64_MAX : UINT64_C(1) << dir;
+    }
     for (int32_t i = 0; i < broker->replica_count; i++) {
-        fl_held_replica held = fl_held_by(sim, broker, i);
+        fl_held_replica held = broker->replicas[i];
         if (dir == ALL_DIRS || sim->dirs[sim->partitions[held.partition].first_slot + held.slot] == dir) {
             fl_visit visit;
             fl_visit_begin(&visit, sim, held.partition);

@@ -1,45 +1,74 @@
 #include "sim/elections.h"
 
-#include "sim/controller.h"
+#include "sim/commit.h"
+#include "sim/routine.h"
 
 static const fl_time zookeeper_first_rebalance = 5 * FL_SECOND;
 
-FL_RARE void fl_elect_for_leaderless(const fl_visit *visit, fl_reason reason, int slot) {
-    bool forced = visit->sim->now >= fl_notes(visit)->force_at;
-    fl_proposal proposal = {.joining = FL_NO_SLOT, .election = forced ? FL_ELECT_FORCED : FL_ELECT_IF_NEEDED};
-    fl_commit(visit, &proposal, reason, slot, 0);
+FL_QUESTION operator_is_due(const fl_batch *batch, int unused) {
+    (void)unused;
+    fl_answers answers = 0;
+    FL_EACH_VISIT(visit, batch) {
+        answers |= visit->sim->now >= fl_notes(visit)->force_at ? FL_YES(visit) : 0;
+    }
+    return answers;
 }
 
-void fl_elect_if_overdue(const fl_visit *visit) {
-    if (visit->partition->state.leader == FL_NO_SLOT && visit->sim->controller != FL_NO_NODE &&
-        visit->sim->now >= fl_notes(visit)->force_at) {
-        fl_elect_for_leaderless(visit, FL_REASON_OPERATOR, FL_NO_SLOT);
+static void elect(fl_visit *visit, fl_election election, fl_reason reason, int slot) {
+    fl_proposal proposal = {.joining = FL_NO_SLOT, .election = election};
+    fl_commit(visit, &proposal, reason, slot);
+}
+
+void fl_elect_for_leaderless(fl_visit *visit, fl_reason reason, int slot) {
+    elect(visit, fl_ask(visit, operator_is_due, 0) ? FL_ELECT_FORCED : FL_ELECT_IF_NEEDED, reason, slot);
+}
+
+void fl_elect_if_overdue(fl_visit *visit) {
+    if (visit->state->leader == FL_NO_SLOT && visit->sim->controller != FL_NO_NODE &&
+        fl_ask(visit, operator_is_due, 0)) {
+        elect(visit, FL_ELECT_FORCED, FL_REASON_OPERATOR, FL_NO_SLOT);
     }
 }
 
-void fl_elect_all_leaderless(fl_sim *sim, fl_reason reason) {
-    sim->unclean_pending = false;
-    for (int32_t index = 0; sim->leaderless && index < sim->cluster->partition_count; index++) {
-        if (sim->partitions[index].state.leader == FL_NO_SLOT) {
-            fl_visit visit;
-            fl_visit_begin(&visit, sim, index);
-            fl_elect_for_leaderless(&visit, reason, FL_NO_SLOT);
-            fl_visit_end(&visit);
+/* The occasions on which every partition without a leader is looked at. */
+enum { ON_UNFENCE, ON_UNCLEAN_TASK, ON_REBALANCE, ON_FAILOVER };
+
+static void elect_on(fl_visit *visit, int slot, int occasion) {
+    if (occasion == ON_UNFENCE) {
+        fl_elect_for_leaderless(visit, FL_REASON_UNFENCED, slot);
+    } else if (occasion == ON_REBALANCE) {
+        elect(visit, FL_ELECT_PREFERRED, FL_REASON_PREFERRED, slot);
+    } else if (occasion == ON_FAILOVER) {
+        fl_elect_if_overdue(visit);
+    } else if (visit->topic->policy.unclean || visit->topic->policy.recovery != FL_RECOVERY_NONE) {
+        fl_elect_for_leaderless(visit, FL_REASON_CONFIG, slot);
+    }
+}
+
+static void visit_leaderless(fl_sim *sim, int occasion) {
+    sim->due.count = 0;
+    for (int32_t index = 0; sim->due.count < (size_t)sim->leaderless; index++) {
+        const fl_partition *partition = &sim->partitions[index];
+        if (partition->state.leader == FL_NO_SLOT) {
+            *FL_PUSH(sim->due) = (fl_held_replica){index, partition->first_slot, FL_NO_SLOT};
         }
     }
+    fl_run_errand(sim, sim->due.items, sim->due.count, (fl_errand){elect_on, occasion});
 }
 
-void fl_elections_note_enabled(fl_sim *sim) {
-    fl_time period = fl_max(fl_from_ms(sim->config.unclean_leader_election_interval_ms), 1);
-    bool at_once = sim->cluster->mode == FL_ZOOKEEPER;
-    sim->unclean_pending = true;
-    fl_schedule_by(sim, FL_TIMER_UNCLEAN, at_once ? sim->now : fl_tick_after(sim->activated_at, period, sim->now));
+void fl_elect_all_leaderless(fl_sim *sim) {
+    sim->election_pending = false;
+    visit_leaderless(sim, ON_UNFENCE);
 }
 
-FL_RARE void fl_elections_note_leaderless(const fl_visit *visit) {
+void fl_run_unclean_task(fl_sim *sim) {
+    visit_leaderless(sim, ON_UNCLEAN_TASK);
+}
+
+void fl_elections_note_leaderless(const fl_visit *visit) {
     fl_sim *sim = visit->sim;
-    if (visit->partition->state.leader != FL_NO_SLOT) {
-        sim->leaderless--;
+    if (visit->state->leader != FL_NO_SLOT) {
+        sim->election_pending &= --sim->leaderless > 0;
         return;
     }
     /* One operator answers for all the partitions of an outage. */
@@ -61,38 +90,67 @@ static void schedule_rebalance(fl_sim *sim) {
     }
 }
 
-void fl_elections_note_imbalance(fl_sim *sim, bool left) {
-    if (left && sim->off_preferred == 0 && !fl_has_rule(sim->rules, FL_RULE_PERIODIC_TASKS)) {
+void fl_elections_note_candidate(fl_sim *sim) {
+    fl_time period = fl_max(fl_from_ms(sim->config.unclean_leader_election_interval_ms), 1);
+    bool at_once = sim->cluster->mode == FL_ZOOKEEPER;
+    sim->election_pending = true;
+    fl_schedule_by(sim, FL_TIMER_UNCLEAN, at_once ? sim->now : fl_tick_after(sim->activated_at, period, sim->now));
+    if (rebalances(sim) && !at_once) {
+        schedule_rebalance(sim);
+    }
+}
+
+void fl_elections_note_imbalance(fl_sim *sim, int32_t more) {
+    if (more > 0 && sim->off_preferred == 0 && !fl_has_rule(sim->rules, FL_RULE_PERIODIC_TASKS)) {
         sim->rebalance_origin = sim->now;
     }
-    sim->off_preferred += left ? 1 : -1;
+    sim->off_preferred += more;
 }
 
 static bool prefers_another(const fl_visit *visit) {
-    const fl_partition_state *state = &visit->partition->state;
+    const fl_partition_state *state = visit->state;
     int preferred = fl_list_first(state->replicas);
     return state->leader != preferred && fl_set_has(state->isr & visit->usable, preferred);
 }
 
-void fl_elections_watch(fl_visit *visit) {
-    fl_sim *sim = visit->sim;
-    fl_partition *partition = visit->partition;
-    if (prefers_another(visit) && rebalances(sim)) {
-        if (!partition->imbalanced) {
-            partition->imbalanced = true;
-            *FL_PUSH(sim->imbalanced) = visit->index;
+FL_EFFECT list_for_rebalance(const fl_batch *batch, int preferred) {
+    FL_EACH_VISIT(visit, batch) {
+        if (!visit->partition->imbalanced) {
+            visit->partition->imbalanced = true;
+            *FL_PUSH(visit->sim->imbalanced) = (fl_held_replica){visit->index, visit->partition->first_slot, preferred};
         }
-        schedule_rebalance(sim);
-    } else if (partition->state.leader == FL_NO_SLOT && fl_notes(visit)->force_at > sim->now) {
-        fl_visit_wake(visit, fl_notes(visit)->force_at, 0);
+    }
+    schedule_rebalance(batch->common->sim);
+}
+
+FL_EFFECT await_operator(const fl_batch *batch, int slot) {
+    FL_EACH_VISIT(visit, batch) {
+        if (fl_notes(visit)->force_at > visit->sim->now) {
+            fl_visit_wake(visit, fl_notes(visit)->force_at, slot);
+        }
     }
 }
 
-void fl_elect_preferred(const fl_visit *visit, fl_reason reason) {
-    if (prefers_another(visit)) {
-        fl_proposal proposal = {.joining = FL_NO_SLOT, .election = FL_ELECT_PREFERRED};
-        fl_commit(visit, &proposal, reason, fl_list_first(visit->partition->state.replicas), 0);
+void fl_elections_watch(fl_visit *visit) {
+    const fl_partition_state *state = visit->state;
+    if (state->leader == FL_NO_SLOT) {
+        fl_do(visit, await_operator, 0);
+        visit->roles->watched = true;
+    } else if (prefers_another(visit) && rebalances(visit->sim)) {
+        fl_do(visit, list_for_rebalance, fl_list_first(state->replicas));
     }
+}
+
+void fl_elect_preferred(fl_visit *visit) {
+    if (prefers_another(visit)) {
+        elect(visit, FL_ELECT_PREFERRED, FL_REASON_PREFERRED, fl_list_first(visit->state->replicas));
+    }
+}
+
+static void rebalance(fl_visit *visit, int slot, int variant) {
+    (void)slot;
+    (void)variant;
+    fl_elect_preferred(visit);
 }
 
 /* leader.imbalance.per.broker.percentage, of the partitions that prefer this broker. */
@@ -109,27 +167,27 @@ static bool is_past_threshold(const fl_sim *sim, const fl_broker *broker) {
     return 100 * led_elsewhere > sim->config.leader_imbalance_per_broker_percentage * preferred;
 }
 
-FL_INLINE_ALL void fl_rebalance(fl_sim *sim) {
+void fl_rebalance(fl_sim *sim) {
     bool by_threshold = sim->cluster->mode == FL_ZOOKEEPER;
     for (int32_t node = 0; by_threshold && node < sim->cluster->broker_count; node++) {
         sim->nodes[node].within_threshold = !is_past_threshold(sim, &sim->nodes[node]);
     }
+    if (sim->election_pending && !by_threshold) {
+        visit_leaderless(sim, ON_REBALANCE);
+    }
     size_t kept = 0;
+    sim->due.count = 0;
     for (size_t i = 0; i < sim->imbalanced.count; i++) {
-        int32_t index = sim->imbalanced.items[i];
-        fl_partition *partition = &sim->partitions[index];
-        int32_t preferred = sim->slot_nodes[partition->first_slot + fl_list_first(partition->state.replicas)];
-        if (sim->nodes[preferred].within_threshold) {
-            sim->imbalanced.items[kept++] = index;
-            continue;
+        fl_held_replica listed = sim->imbalanced.items[i];
+        if (by_threshold && sim->nodes[sim->slot_nodes[listed.first_slot + listed.slot]].within_threshold) {
+            sim->imbalanced.items[kept++] = listed;
+        } else {
+            sim->partitions[listed.partition].imbalanced = false;
+            *FL_PUSH(sim->due) = listed;
         }
-        fl_visit visit;
-        fl_visit_begin(&visit, sim, index);
-        fl_elect_preferred(&visit, FL_REASON_PREFERRED);
-        fl_visit_end(&visit);
-        partition->imbalanced = false;
     }
     sim->imbalanced.count = kept;
+    fl_run_errand(sim, sim->due.items, sim->due.count, (fl_errand){rebalance, 0});
 }
 
 void fl_elections_resume(fl_sim *sim, bool fresh) {
@@ -139,15 +197,8 @@ void fl_elections_resume(fl_sim *sim, bool fresh) {
     if (sim->imbalanced.count) {
         schedule_rebalance(sim);
     }
-    if (sim->unclean_pending) {
-        fl_elections_note_enabled(sim);
+    if (sim->election_pending) {
+        fl_elections_note_candidate(sim);
     }
-    for (int32_t index = 0; sim->leaderless && index < sim->cluster->partition_count; index++) {
-        if (sim->partitions[index].state.leader == FL_NO_SLOT && sim->now >= sim->notes[index].force_at) {
-            fl_visit visit;
-            fl_visit_begin(&visit, sim, index);
-            fl_elect_if_overdue(&visit);
-            fl_visit_end(&visit);
-        }
-    }
+    visit_leaderless(sim, ON_FAILOVER);
 }

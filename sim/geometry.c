@@ -15,14 +15,20 @@ static void list_replicas(fl_sim *sim) {
         next[node] = first;
         first += sim->nodes[node].replica_count;
     }
-    for (int32_t index = 0; index < cluster->partition_count; index++) {
-        const fl_partition_layout *layout = &cluster->partitions[index];
-        for (int slot = 0; slot < layout->slot_count; slot++) {
-            int32_t node = fl_slot_node(cluster, index, slot);
-            fl_held_replica *held = &sim->held[next[node]++];
-            *held = (fl_held_replica){index, slot};
-            /* Kafka puts a new replica in the directory that has the fewest. */
-            sim->dirs[layout->first_slot + slot] = (uint8_t)((held - sim->nodes[node].replicas) % sim->config.log_dirs);
+    /* By slot first, so that neighbours in a list have the same role and the processor predicts their visits. */
+    for (int slot = 0, more = true; more; slot++) {
+        more = false;
+        for (int32_t index = 0; index < cluster->partition_count; index++) {
+            const fl_partition_layout *layout = &cluster->partitions[index];
+            if (slot < layout->slot_count) {
+                int32_t node = fl_slot_node(cluster, index, slot);
+                fl_held_replica *held = &sim->held[next[node]++];
+                *held = (fl_held_replica){index, layout->first_slot, slot};
+                /* Kafka puts a new replica in the directory that has the fewest. */
+                sim->dirs[layout->first_slot + slot] =
+                    (uint8_t)((held - sim->nodes[node].replicas) % sim->config.log_dirs);
+                more = true;
+            }
         }
     }
     free(next);
@@ -50,7 +56,7 @@ static void time_fetches(fl_sim *sim, int32_t node, int32_t *fetched) {
         fl_held_replica held = broker->replicas[i];
         int32_t leader = fl_slot_node(cluster, held.partition, 0);
         int64_t on_thread = fl_max(fetched[leader] - 1, 0) / sim->config.num_replica_fetchers + 1;
-        sim->fetch_cycles[cluster->partitions[held.partition].first_slot + held.slot] =
+        sim->replicas[held.first_slot + held.slot].fetch_cycle =
             (float)(round_trip(sim, node, leader) + on_thread * sim->config.fetch_per_partition);
     }
     for (int32_t i = 0; i < broker->replica_count; i++) {
@@ -77,12 +83,12 @@ static void add_traffic(fl_sim *sim, int32_t index) {
 /* A record is committed once the slowest follower has it and has said so in its next fetch. */
 static float time_commit(fl_sim *sim, int32_t index) {
     const fl_partition_layout *layout = &sim->cluster->partitions[index];
-    float *cycles = &sim->fetch_cycles[layout->first_slot];
+    fl_replica *replicas = &sim->replicas[layout->first_slot];
     float slowest = 0;
     for (int slot = 1; slot < layout->replica_count; slot++) {
-        slowest = cycles[slot] > slowest ? cycles[slot] : slowest;
+        slowest = (float)fl_greater(slowest, replicas[slot].fetch_cycle);
     }
-    cycles[0] = slowest;
+    replicas[0].fetch_cycle = slowest;
     return layout->replica_count > 1 ? slowest + (float)sim->config.latency : 0;
 }
 

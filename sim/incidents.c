@@ -17,19 +17,21 @@ void fl_close_incident(fl_sim *sim) {
     }
 }
 
-void fl_join_incident(const fl_visit *visit, fl_incident_kind kind) {
-    fl_sim *sim = visit->sim;
+void fl_worsen_incident(fl_sim *sim, fl_incident_kind kind) {
     fl_incident *incident = fl_open_incident(sim);
     incident->kind = kind > incident->kind ? kind : incident->kind;
-    if (sim->recording.level != FL_RECORD_TOTALS && fl_notes(visit)->incident != (int32_t)sim->incidents.count) {
-        fl_notes(visit)->incident = (int32_t)sim->incidents.count;
-        incident->partitions++;
-    }
+}
+
+void fl_join_incident(const fl_visit *visit) {
+    fl_sim *sim = visit->sim;
+    fl_incident *incident = fl_open_incident(sim);
+    incident->partitions += fl_notes(visit)->incident != (int32_t)sim->incidents.count;
+    fl_notes(visit)->incident = (int32_t)sim->incidents.count;
 }
 
 /* Returns the number, from 1, of the incident that this partition now belongs to. */
 static int32_t join_any_incident(const fl_visit *visit) {
-    fl_join_incident(visit, FL_INCIDENT_UNREADABLE);
+    fl_join_incident(visit);
     return (int32_t)visit->sim->incidents.count;
 }
 

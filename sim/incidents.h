@@ -8,7 +8,10 @@
 fl_incident *fl_open_incident(fl_sim *sim);
 void fl_close_incident(fl_sim *sim);
 
-void fl_join_incident(const fl_visit *visit, fl_incident_kind kind);
+void fl_worsen_incident(fl_sim *sim, fl_incident_kind kind);
+
+/* Counts the partition in the incident under way, once. */
+void fl_join_incident(const fl_visit *visit);
 
 /* A leader has taken office without some acknowledged records. */
 void fl_note_doomed_records(const fl_visit *visit);

@@ -1,86 +1,101 @@
 #include "sim/isr.h"
 
 #include "sim/acks.h"
-#include "sim/controller.h"
+#include "sim/commit.h"
 #include "sim/replication.h"
+#include "sim/routine.h"
 #include "sim/traffic.h"
 
 /* A zombie's proposals would all be refused, and change nothing that it does. */
 static bool may_propose(const fl_visit *visit) {
-    const fl_partition *partition = visit->partition;
-    int8_t leader = partition->state.leader;
-    return fl_set_has(partition->leading, leader) && !partition->proposed_isr &&
-           fl_view(visit, leader)->leader_epoch == partition->state.leader_epoch;
+    int8_t leader = visit->state->leader;
+    return fl_set_has(visit->roles->leading, leader) && !visit->roles->proposed_isr &&
+           fl_view(visit, leader)->leader_epoch == visit->state->leader_epoch;
 }
 
-static void commit(const fl_visit *visit, fl_slot_set leaving, int joining) {
+static void commit(fl_visit *visit, fl_slot_set leaving, int joining) {
     fl_proposal proposal = {.leaving = leaving, .joining = (int8_t)joining, .from_leader = true};
-    if (leaving) {
-        int slot = __builtin_ctz(leaving);
-        int64_t behind = visit->replicas[visit->partition->state.leader].end - visit->replicas[slot].end;
-        fl_commit(visit, &proposal, FL_REASON_LAGGING, slot, fl_max(behind, 0));
-    } else {
-        fl_commit(visit, &proposal, FL_REASON_CAUGHT_UP, joining, 0);
-    }
+    fl_commit(visit, &proposal, leaving ? FL_REASON_LAGGING : FL_REASON_CAUGHT_UP,
+              leaving ? __builtin_ctz(leaving) : joining);
 }
 
-static void propose(const fl_visit *visit, fl_slot_set leaving, int joining) {
-    fl_partition *partition = visit->partition;
-    int8_t leader = partition->state.leader;
-    if (visit->sim->controller != FL_NO_NODE && !fl_set_has(visit->stale, leader)) {
-        commit(visit, leaving, joining);
-    } else {
-        partition->proposed_isr = (fl_view(visit, leader)->isr & ~leaving) | fl_slot_bit(joining);
+FL_EFFECT hold_proposal(const fl_batch *batch, int leader) {
+    FL_EACH_VISIT(visit, batch) {
         visit->sim->nodes[visit->nodes[leader]].has_proposals = true;
     }
 }
 
-void fl_isr_resubmit(const fl_visit *visit, int leader) {
-    fl_partition *partition = visit->partition;
-    const fl_partition_state *state = &partition->state;
-    fl_slot_set isr = partition->proposed_isr;
+static void propose(fl_visit *visit, fl_slot_set leaving, int joining) {
+    int8_t leader = visit->state->leader;
+    if (visit->sim->controller != FL_NO_NODE && !fl_set_has(visit->stale, leader)) {
+        commit(visit, leaving, joining);
+    } else {
+        visit->roles->proposed_isr = (fl_view(visit, leader)->isr & ~leaving) | fl_slot_bit(joining);
+        fl_do(visit, hold_proposal, leader);
+    }
+}
+
+void fl_isr_resubmit(fl_visit *visit, int leader) {
+    const fl_partition_state *state = visit->state;
+    fl_slot_set isr = visit->roles->proposed_isr;
     if (!isr || leader != state->leader) {
         return;
     }
-    partition->proposed_isr = 0;
+    visit->roles->proposed_isr = 0;
     if (fl_check_alter(state, fl_view(visit, leader), isr, visit->usable) == FL_ALTER_OK) {
         fl_slot_set joining = isr & ~state->isr;
         commit(visit, state->isr & ~isr, joining ? __builtin_ctz(joining) : FL_NO_SLOT);
     }
 }
 
+bool fl_isr_admits_early(const fl_visit *visit, int slot) {
+    int8_t leader = fl_view(visit, slot)->leader;
+    return !fl_set_has(fl_maximal_isr(visit, leader), slot) && fl_watermark_of(visit, leader) == FL_WATERMARK_HELD;
+}
+
 int64_t fl_isr_entry_offset(const fl_visit *visit, int slot) {
-    int8_t leader = visit->replicas[slot].source;
-    if (fl_set_has(fl_maximal_isr(visit, leader), slot) || fl_watermark_of(visit, leader) != FL_WATERMARK_HELD) {
-        return -1;
+    const fl_replica *leader = &visit->replicas[visit->replicas[slot].source];
+    return fl_max(leader->high_watermark, leader->epoch_start);
+}
+
+FL_QUESTION has_reached_entry(const fl_batch *batch, int slot) {
+    fl_answers answers = 0;
+    FL_EACH_VISIT(visit, batch) {
+        answers |= visit->replicas[slot].end >= fl_isr_entry_offset(visit, slot) ? FL_YES(visit) : 0;
     }
-    return fl_max(visit->replicas[leader].high_watermark, visit->replicas[leader].epoch_start);
+    return answers;
+}
+
+FL_QUESTION beats_rivals(const fl_batch *batch, int rivals) {
+    fl_answers answers = 0;
+    FL_EACH_VISIT(visit, batch) {
+        uint64_t key =
+            (uint64_t)visit->index << 32 | (uint32_t)visit->partition->state.partition_epoch << 4 | (uint32_t)rivals;
+        answers |= fl_race(visit->sim, key, (uint32_t)rivals + 1) == 0 ? FL_YES(visit) : 0;
+    }
+    return answers;
 }
 
 /* Which of several followers fetches first is a race. */
-static int first_to_fetch(const fl_visit *visit, fl_slot_set ready) {
-    if (ready & (ready - 1)) {
-        uint64_t key = (uint64_t)visit->index << 32 | (uint32_t)visit->partition->state.partition_epoch;
-        uint64_t hash = (visit->sim->salt ^ key) * UINT64_C(0x9E3779B97F4A7C15);
-        for (uint64_t skip = (hash >> 32) * (uint64_t)fl_set_size(ready) >> 32; skip > 0; skip--) {
-            ready &= ready - 1;
-        }
+static int first_to_fetch(fl_visit *visit, fl_slot_set ready) {
+    while (ready & (ready - 1) && !fl_ask(visit, beats_rivals, fl_set_size(ready) - 1)) {
+        ready &= ready - 1;
     }
     return __builtin_ctz(ready);
 }
 
-bool fl_isr_expand(const fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    const fl_partition_state *state = &partition->state;
-    fl_slot_set outside = fl_following(partition) & visit->usable & ~state->isr;
+bool fl_isr_expand(fl_visit *visit) {
+    const fl_partition_state *state = visit->state;
+    fl_slot_set outside = fl_following(visit) & visit->usable & ~state->isr;
     if (!outside || !may_propose(visit)) {
         return false;
     }
     outside = fl_followers_of(visit, state->leader, outside & ~fl_view(visit, state->leader)->isr);
-    fl_slot_set ready = outside & partition->trailing;
-    FL_EACH_SLOT(slot, outside & partition->chasing) {
-        int64_t entry = fl_isr_entry_offset(visit, (int)slot);
-        ready |= (fl_slot_set)((entry >= 0 && visit->replicas[slot].end >= entry) << slot);
+    fl_slot_set ready = outside & visit->roles->trailing;
+    FL_EACH_SLOT(slot, outside & visit->roles->chasing) {
+        if (fl_isr_admits_early(visit, (int)slot) && fl_ask(visit, has_reached_entry, (int)slot)) {
+            ready |= fl_slot_bit((int)slot);
+        }
     }
     if (!ready) {
         return false;
@@ -91,43 +106,41 @@ bool fl_isr_expand(const fl_visit *visit) {
 }
 
 static fl_slot_set not_keeping_up(const fl_visit *visit) {
-    const fl_partition *partition = visit->partition;
-    int8_t leader = partition->state.leader;
-    if (!fl_set_has(partition->leading, leader)) {
+    int8_t leader = visit->state->leader;
+    if (!fl_set_has(visit->roles->leading, leader)) {
         return 0;
     }
     fl_slot_set late = fl_view(visit, leader)->isr & ~fl_slot_bit(leader);
-    late &= ~fl_followers_of(visit, leader, partition->trailing);
+    late &= ~fl_followers_of(visit, leader, visit->roles->trailing);
     return late && may_propose(visit) ? late : 0;
 }
 
 /* Whether the leader appends what the producer sends, even if it cannot acknowledge it. */
 static bool takes_appends(const fl_visit *visit) {
-    const fl_partition *partition = visit->partition;
-    int8_t leader = partition->state.leader;
-    return partition->target == leader && !fl_set_has(visit->no_clients, leader) &&
+    int8_t leader = visit->state->leader;
+    return visit->roles->target == leader && !fl_set_has(visit->no_producer, leader) &&
            !fl_refuses_writes(fl_view(visit, leader), &visit->topic->config, visit->sim->rules);
 }
 
 /* A follower at the log end is in sync however long ago it fetched. */
 static bool is_behind(const fl_visit *visit, int slot) {
     const fl_partition *partition = visit->partition;
-    return fl_set_has(partition->unheard, slot) ||
-           visit->replicas[slot].end != visit->replicas[partition->state.leader].end ||
+    return fl_set_has(visit->roles->unheard, slot) ||
+           visit->replicas[slot].end != visit->replicas[visit->state->leader].end ||
            (takes_appends(visit) && (int64_t)fl_arrived(visit) > partition->sent);
 }
 
 static fl_time next_check(const fl_visit *visit, fl_time after) {
     const fl_sim *sim = visit->sim;
     fl_time period = fl_max(fl_from_ms(sim->config.replica_lag_time_max_ms) / 2, 1);
-    return fl_tick_after(sim->nodes[visit->nodes[visit->partition->state.leader]].up_at, period, after);
+    return fl_tick_after(sim->nodes[visit->nodes[visit->state->leader]].up_at, period, after);
 }
 
 static fl_time lag_deadline(const fl_visit *visit, int slot) {
     return visit->replicas[slot].caught_up_at + fl_from_ms(visit->sim->config.replica_lag_time_max_ms);
 }
 
-void fl_isr_shrink(const fl_visit *visit) {
+void fl_isr_shrink(fl_visit *visit) {
     fl_time now = visit->sim->now;
     fl_slot_set leaving = 0;
     FL_EACH_SLOT(slot, not_keeping_up(visit)) {
@@ -151,9 +164,16 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
     return wait == FL_NEVER ? FL_NEVER : next_check(visit, sim->now + wait);
 }
 
+FL_EFFECT watch(const fl_batch *batch, int slot) {
+    FL_EACH_VISIT(visit, batch) {
+        fl_time deadline = lag_deadline(visit, slot);
+        fl_visit_wake(visit, deadline > visit->sim->now ? deadline : next_removal(FL_ASIDE(visit), slot), slot);
+    }
+}
+
 void fl_isr_watch(fl_visit *visit) {
     FL_EACH_SLOT(slot, not_keeping_up(visit)) {
-        fl_time deadline = lag_deadline(visit, (int)slot);
-        fl_visit_wake(visit, deadline > visit->sim->now ? deadline : next_removal(visit, (int)slot), (int)slot);
+        fl_do(visit, watch, (int)slot);
+        visit->roles->watched = true;
     }
 }

@@ -7,16 +7,17 @@
 #include "sim/visit.h"
 
 /* Adds the followers that have caught up. Returns whether the roles may have changed. */
-bool fl_isr_expand(const fl_visit *visit);
+bool fl_isr_expand(fl_visit *visit);
 
 /* Removes those that have lagged too long, if the leader checks now. */
-void fl_isr_shrink(const fl_visit *visit);
+void fl_isr_shrink(fl_visit *visit);
 
 /* Asks for a visit when a follower may next have lagged too long. */
 void fl_isr_watch(fl_visit *visit);
 
-/* The offset from which a follower may join while the high watermark is held, or -1 if it must reach the log end. */
+/* Whether a follower may join short of the log end, as it may while the high watermark is held; and from where. */
+bool fl_isr_admits_early(const fl_visit *visit, int slot);
 int64_t fl_isr_entry_offset(const fl_visit *visit, int slot);
 
 /* The leader has reached a controller again, and sends what it had proposed. */
-void fl_isr_resubmit(const fl_visit *visit, int leader);
+void fl_isr_resubmit(fl_visit *visit, int leader);

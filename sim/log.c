@@ -5,6 +5,7 @@
 #include "sim/events.h"
 #include "sim/incidents.h"
 #include "sim/page_cache.h"
+#include "sim/routine.h"
 
 #define SAME_LINE INT64_MAX
 
@@ -29,9 +30,8 @@ int64_t fl_common_prefix(const fl_visit *visit, int a, int b) {
 }
 
 static double segment_records(const fl_sim *sim, const fl_partition *partition) {
-    const fl_topic_config *config = &sim->topics[partition->topic].config;
-    double by_size = (double)config->segment_bytes / sim->cluster->topics[partition->topic].record_size;
-    return fl_greater(fl_lesser(by_size, partition->rate * (double)fl_from_ms(config->segment_ms)), 1);
+    const fl_topic_run *topic = &sim->topics[partition->topic];
+    return fl_greater(fl_lesser(topic->segment_records, partition->rate * topic->segment_time), 1);
 }
 
 /* An idle partition keeps what it was imported with. */
@@ -51,14 +51,14 @@ int64_t fl_log_start(const fl_visit *visit, int64_t end) {
 
 double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
     const fl_partition *partition = &sim->partitions[replica.partition];
-    double records = (double)sim->replicas[partition->first_slot + replica.slot].end;
-    return fl_lesser(records, segment_records(sim, partition) / 2) * sim->cluster->topics[partition->topic].record_size;
+    double records = (double)sim->replicas[replica.first_slot + replica.slot].end;
+    return fl_lesser(records, segment_records(sim, partition) / 2) * sim->topics[partition->topic].record_size;
 }
 
 FL_RARE static void part_lines(const fl_visit *visit, int writer, fl_slot_set own) {
     fl_partition *partition = visit->partition;
     int64_t *forks = forks_of(visit);
-    for (int pair = 0; !partition->forked && pair < fl_pair_count(partition->slot_count); pair++) {
+    for (int pair = 0; !partition->forked && pair < fl_pair_count(visit->slot_count); pair++) {
         forks[pair] = SAME_LINE;
     }
     partition->forked = true;
@@ -66,7 +66,7 @@ FL_RARE static void part_lines(const fl_visit *visit, int writer, fl_slot_set ow
     fl_slot_set others = fl_all_slots(visit) & ~own;
     FL_EACH_SLOT(other, others) {
         /* A follower of another leader will grow along that leader's line. */
-        int line = fl_set_has(fl_following(partition), (int)other) ? visit->replicas[other].source : (int)other;
+        int line = fl_set_has(fl_following(visit), (int)other) ? visit->replicas[other].source : (int)other;
         int64_t common = fl_common_prefix(visit, writer, line);
         parts_at[other] = common < visit->replicas[line].end ? common : SAME_LINE;
     }
@@ -78,16 +78,17 @@ FL_RARE static void part_lines(const fl_visit *visit, int writer, fl_slot_set ow
     }
 }
 
-void fl_log_claim(const fl_visit *visit, int writer) {
+void fl_log_extend(const fl_visit *visit, int writer, int64_t records) {
     const fl_partition *partition = visit->partition;
-    fl_slot_set own = fl_slot_bit(writer) | fl_followers_of(visit, writer, fl_following(partition));
+    fl_slot_set own = fl_slot_bit(writer) | fl_followers_of(visit, writer, fl_following(visit));
     bool parts = partition->forked;
     FL_EACH_SLOT(other, fl_all_slots(visit) & ~own) {
         parts |= visit->replicas[other].end > visit->replicas[writer].end;
     }
     if (parts) {
-        part_lines(visit, writer, own);
+        part_lines(FL_ASIDE(visit), writer, own);
     }
+    visit->replicas[writer].end += records;
 }
 
 FL_RARE static void join_line(const fl_visit *visit, int follower, int leader) {
@@ -98,18 +99,21 @@ FL_RARE static void join_line(const fl_visit *visit, int follower, int leader) {
     }
     notes_of(visit, follower)->line_epoch = notes_of(visit, leader)->line_epoch;
     partition->forked = false;
-    for (int pair = 0; pair < fl_pair_count(partition->slot_count); pair++) {
+    for (int pair = 0; pair < fl_pair_count(visit->slot_count); pair++) {
         partition->forked |= forks[pair] != SAME_LINE;
     }
 }
 
-void fl_log_align(const fl_visit *visit, int follower, int leader) {
-    int64_t common = fl_common_prefix(visit, follower, leader);
-    if (common < visit->replicas[follower].end) {
-        fl_log_cut(visit, follower, common, FL_REASON_DIVERGED);
-    }
+FL_RARE static void align(const fl_visit *visit, int follower, int leader) {
+    fl_log_cut(visit, follower, fl_common_prefix(visit, follower, leader), FL_REASON_DIVERGED);
     if (visit->partition->forked) {
         join_line(visit, follower, leader);
+    }
+}
+
+void fl_log_align(const fl_visit *visit, int follower, int leader) {
+    if (visit->partition->forked || visit->replicas[follower].end > visit->replicas[leader].end) {
+        align(FL_ASIDE(visit), follower, leader);
     }
 }
 
@@ -158,10 +162,10 @@ FL_RARE void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason 
     fl_emit_partition(visit, FL_EVENT_TRUNCATION, reason, slot, removed);
     remove_tail(visit, slot, end, reason);
     notes_of(visit, slot)->start = fl_min(notes_of(visit, slot)->start, end);
-    if (slot == partition->writer) {
+    if (slot == visit->roles->writer) {
         partition->tail_end = fl_min(partition->tail_end, end);
     }
-    int8_t leader = partition->state.leader;
+    int8_t leader = visit->state->leader;
     if (fl_notes(visit)->doomed_in && leader != FL_NO_SLOT && !fl_log_lacks_acked(visit, leader)) {
         fl_notes(visit)->doomed_in = 0;
     }
@@ -170,7 +174,9 @@ FL_RARE void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason 
     }
 }
 
-FL_RARE static void restart_at(const fl_visit *visit, int slot, int64_t start) {
+FL_RARE static void restart_behind(const fl_visit *visit, int slot, int leader) {
+    /* Retention never deletes past the high watermark. */
+    int64_t start = fl_min(fl_log_start(visit, visit->replicas[leader].end), visit->replicas[leader].high_watermark);
     fl_replica *replica = &visit->replicas[slot];
     if (start <= replica->end) {
         return;
@@ -185,8 +191,7 @@ FL_RARE static void restart_at(const fl_visit *visit, int slot, int64_t start) {
 void fl_log_skip_aged(const fl_visit *visit, int follower, int leader) {
     int64_t end = visit->replicas[leader].end;
     if ((double)(end - visit->replicas[follower].end) > retained_records(visit)) {
-        /* Retention never deletes past the high watermark. */
-        restart_at(visit, follower, fl_min(fl_log_start(visit, end), visit->replicas[leader].high_watermark));
+        restart_behind(FL_ASIDE(visit), follower, leader);
     }
 }
 
@@ -219,10 +224,9 @@ fl_slot_list fl_logs_by_length(const fl_visit *visit) {
 }
 
 void fl_log_finish(const fl_visit *visit) {
-    const fl_partition *partition = visit->partition;
-    bool led = fl_set_has(partition->leading, partition->state.leader);
+    bool led = fl_set_has(visit->roles->leading, visit->state->leader);
     /* Without a leader, records that a returning replica would bring back are not lost yet. */
-    int reference = led ? partition->state.leader : partition->writer;
+    int reference = led ? visit->state->leader : visit->roles->writer;
     FL_EACH_SLOT(slot, fl_all_slots(visit) & ~fl_slot_bit(reference)) {
         int64_t end = led ? fl_common_prefix(visit, (int)slot, reference) : fork_between(visit, (int)slot, reference);
         if (end < visit->replicas[slot].end) {

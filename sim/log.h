@@ -16,8 +16,8 @@ int64_t fl_log_start(const fl_visit *visit, int64_t end);
 /* About how many bytes a broker scans to recover this replica: half of a segment. */
 double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica);
 
-/* `writer` is about to append: from here its line parts from every log that it does not contain. */
-void fl_log_claim(const fl_visit *visit, int writer);
+/* `writer` begins to append, with `records` at once: here its line parts from every log that it does not contain. */
+void fl_log_extend(const fl_visit *visit, int writer, int64_t records);
 
 /* `follower` cuts what `leader` lacks, and takes up its line. */
 void fl_log_align(const fl_visit *visit, int follower, int leader);

@@ -26,12 +26,12 @@ void fl_metadata_exchange(fl_sim *sim, int32_t node) {
         return;
     }
     for (int32_t i = 0; i < broker->replica_count; i++) {
-        fl_held_replica held = fl_held_by(sim, broker, i);
+        fl_held_replica held = broker->replicas[i];
         fl_visit visit;
         fl_visit_begin(&visit, sim, held.partition);
         fl_isr_resubmit(&visit, held.slot);
-        bool outdated = fl_view(&visit, held.slot)->leader_epoch != visit.partition->state.leader_epoch;
-        if (outdated && fl_set_has(visit.partition->leading, held.slot)) {
+        bool outdated = fl_view(&visit, held.slot)->leader_epoch != visit.state->leader_epoch;
+        if (outdated && fl_set_has(visit.roles->leading, held.slot)) {
             fl_step_down(&visit, held.slot);
         }
         visit.stale &= ~fl_slot_bit(held.slot);

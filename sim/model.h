@@ -10,7 +10,7 @@
 #include "sim/sim.h"
 #include "sim/timers.h"
 
-/* Keeps a rare path out of the loops over a broker's partitions, which inline all else. */
+/* Keeps a rare path out of the hot functions, which inline all else. */
 #define FL_RARE __attribute__((noinline, cold))
 #define FL_INLINE_ALL __attribute__((flatten))
 
@@ -20,7 +20,8 @@ typedef struct {
     int64_t acked;          /* records below this offset are known to have been acknowledged */
     int64_t epoch_start;    /* where the log ended when this replica last became leader */
     fl_time caught_up_at;   /* Kafka's lastCaughtUpTime; not kept while trailing */
-    int32_t chase;          /* while chasing, its place in its broker's list */
+    float fetch_cycle;      /* microseconds */
+    uint32_t chase : 24;    /* while chasing, its place in its broker's list */
     int8_t source;          /* while following, the leader's slot */
 } fl_replica;
 
@@ -31,7 +32,23 @@ typedef enum {
     FL_WATERMARK_STEADY,
 } fl_watermark;
 
-enum { FL_OFFLINE = 1, FL_UNWRITABLE = 2, FL_UNREADABLE = 4, FL_STATUS_KINDS = 3 };
+enum { FL_OFFLINE = 1, FL_UNWRITABLE = 2, FL_UNREADABLE = 4, FL_STATUS_KINDS = 3, FL_STATUSES = 8 };
+
+/* What a partition's replicas and its producer are doing. It has no padding, so roles compare as bytes. */
+typedef struct {
+    fl_slot_set leading;      /* replicas that act as leader: two or more, with a zombie */
+    fl_slot_set trailing;     /* followers one fetch cycle behind their leader */
+    fl_slot_set chasing;      /* followers further behind */
+    fl_slot_set unheard;      /* those that have not fetched from this leader yet */
+    fl_slot_set proposed_isr; /* an AlterPartition that has not reached a controller, or 0 */
+    int8_t target;            /* the replica that the producer sends to, or FL_NO_SLOT */
+    int8_t writer;            /* the one that last appended its records */
+    uint8_t status;
+    uint8_t watermark;     /* the target's */
+    bool flowing;          /* `writer` appends the producer's records */
+    uint8_t watched : 4;   /* it may have asked to be woken */
+    uint8_t rerouting : 4; /* the producer has yet to learn of a new leader */
+} fl_roles;
 
 /* Two cache lines. What few visits need is in fl_partition_notes. */
 typedef struct {
@@ -44,19 +61,11 @@ typedef struct {
     fl_time unwritable_since, wake_at;
     float commit_lag; /* microseconds from append to commit */
 
-    fl_slot_set leading;                   /* replicas that act as leader: two or more, with a zombie */
-    fl_slot_set trailing;                  /* followers one fetch cycle behind their leader */
-    fl_slot_set chasing;                   /* followers further behind */
-    fl_slot_set unheard;                   /* those that have not fetched from this leader yet */
-    fl_slot_set proposed_isr;              /* an AlterPartition that has not reached a controller, or 0 */
-    int8_t target;                         /* the replica that the producer sends to, or FL_NO_SLOT */
-    int8_t writer;                         /* the one that last appended its records */
-    int8_t wake_slot;                      /* the replica whose broker's timer covers `wake_at`, or FL_NO_SLOT */
-    uint8_t slot_count, status, watermark; /* the watermark is the target's */
-    bool flowing;                          /* `writer` appends the producer's records */
-    bool forked;                           /* some logs have diverged */
-    bool imbalanced;                       /* listed for the next preferred leader rebalance */
-    bool rerouting;                        /* the producer has yet to learn of a new leader */
+    fl_roles roles;
+    int8_t wake_slot; /* the replica whose broker's timer covers `wake_at`, or FL_NO_SLOT */
+    uint8_t slot_count;
+    bool forked;     /* some logs have diverged */
+    bool imbalanced; /* listed for the next preferred leader rebalance */
 } fl_partition;
 
 _Static_assert(sizeof(fl_partition) == 128, "a partition fills two cache lines");
@@ -84,11 +93,14 @@ typedef struct {
     double demand;   /* the clock of what applications have offered */
     double clock[2]; /* what has reached the buffer, for blocked partitions and for flowing ones */
     double slope[2];
-    int32_t troubled[FL_STATUS_KINDS]; /* partitions with each status bit */
-    bool may_back_up;                  /* the buffer can fill, or records can go elsewhere */
+    int32_t with_status[FL_STATUSES]; /* partitions; not kept for status 0 */
+    uint32_t shape;                   /* all of its settings that rules read */
+    bool may_back_up;                 /* the buffer can fill, or records can go elsewhere */
     bool dirty;
     fl_election_policy policy;
+    double record_size, per_byte, pace;     /* pace is how fast the flowing clock runs now */
     double retained_time, retained_records; /* the least log that retention leaves */
+    double segment_time, segment_records;   /* the most that a segment holds */
     fl_topic_config config;
 
     double total_rate, blocked_rate; /* records a microsecond */
@@ -105,16 +117,41 @@ typedef struct {
     double commit_lag_sum;
 } fl_topic_run;
 
-/* A follower that is catching up. Offsets and speeds are as of its broker's last plan, in records and microseconds. */
 typedef struct {
-    double position, gap; /* the gap is to the offset that it aims at */
-    double speed, goal_speed, time_left;
-    float speed_limit, record_size, traffic; /* traffic is the partition's mean bytes a microsecond */
-    int32_t partition;
+    int32_t partition, first_slot, slot;
+} fl_held_replica;
+
+/* Which of its broker's shares of bandwidth a follower takes. A slow one takes none, and goes at its own speed. */
+typedef enum { FL_SHARE_FREE, FL_SHARE_THROTTLED, FL_SHARE_NONE, FL_SHARES } fl_share;
+
+/* A follower that is catching up. Both lines are in terms of its broker's fl_intake, so time passes at no cost:
+ *   offset = origin + (served + own_speed x clock) / record size
+ *   bytes to go = behind - served + drift x clock */
+typedef struct {
+    double origin, behind;
+    float own_speed, drift, traffic; /* bytes a microsecond; traffic is the partition's mean */
+    float per_byte;                  /* records */
+    float time_left;                 /* as of the last plan */
+    fl_held_replica replica;
     uint16_t sender;
-    int8_t slot;
-    bool throttled, to_end; /* otherwise it aims at the offset from which it may join the ISR */
+    uint8_t share;
+    bool to_end; /* otherwise it aims at the offset from which it may join the ISR */
 } fl_chase;
+
+/* A broker's followers that are catching up. */
+typedef struct {
+    FL_ARRAY(fl_chase) chases;
+    fl_time now;
+    double demand, clock;     /* the daily curve's integral at `now`, and since the list was last empty */
+    double served[FL_SHARES]; /* the bytes that a follower with each share has had since then */
+    double speed[FL_SHARES];
+    int32_t takers[FL_SHARES];
+    double traffic;
+    fl_time planned_at;
+    double planned_spare, planned_supply;
+    bool receiving, replan;
+    fl_cause cause;
+} fl_intake;
 
 typedef enum {
     FL_DOWN,
@@ -131,10 +168,6 @@ typedef enum { FL_LOGS_CLOSED, FL_LOGS_OPENING, FL_LOGS_OPEN } fl_logs;
 /* What the controller has decided about a broker, and is about to commit. */
 typedef enum { FL_NO_RECORD, FL_REGISTER, FL_UNFENCE, FL_SHUT_DOWN, FL_FENCE, FL_DIRS_OFFLINE } fl_broker_record;
 
-typedef struct {
-    int32_t partition, slot;
-} fl_held_replica;
-
 /* A node at run time; a dedicated controller uses only the first part. */
 typedef struct {
     fl_phase phase;
@@ -142,6 +175,7 @@ typedef struct {
     fl_logs logs;
     bool touched; /* its partitions may have changed since the trial began */
     bool unpowered, clean_exit;
+    bool retransmitting;  /* clients can reach it again, but producers wait for TCP to try again */
     bool follows_early;   /* it fetches although its registration is still refused */
     fl_time up_at;        /* its periodic checks count from here */
     fl_time flushed_at;   /* nothing older is in its page cache */
@@ -152,6 +186,7 @@ typedef struct {
     int32_t slow_faults, waking; /* waking counts the partitions that rely on its timer */
     uint16_t dir_faults[FL_LOG_DIRS_MAX];
     uint64_t offline_dirs, reported_dirs;
+    uint64_t fresh_dirs; /* replaced, which the controller learns only after it has unfenced the broker */
 
     bool fenced, shutting_down, has_session, session_lost, heartbeating;
     bool found_dead;       /* by a new ZooKeeper-mode controller */
@@ -164,14 +199,10 @@ typedef struct {
     fl_time retry_at;                         /* of a ZooKeeper-mode controlled shutdown */
     fl_cause lost_by;                         /* why its heartbeats stopped */
 
-    FL_ARRAY(fl_chase) chases;
-    fl_time planned_at;
-    double planned_intensity, planned_spare, planned_supply;
+    fl_intake intake;
     double traffic, healthy_traffic; /* bytes a microsecond, of all its replicas */
     double throttle;                 /* likewise, for those being added */
     int32_t sending;                 /* followers that catch up from it */
-    bool receiving, replan;
-    fl_cause chased_by;
 } fl_broker;
 
 /* What all of a broker's replicas have in common: one bit in each 16-bit lane, so that shifting it by a slot and
@@ -198,6 +229,7 @@ typedef struct {
 
 typedef struct fl_page_cache fl_page_cache;
 typedef struct fl_membership fl_membership;
+typedef struct fl_routines fl_routines;
 
 enum { FL_TIMER_QUORUM, FL_TIMER_FAILOVER, FL_TIMER_SESSIONS, FL_TIMER_REBALANCE, FL_TIMER_UNCLEAN, FL_CLUSTER_TIMERS };
 
@@ -208,6 +240,7 @@ typedef enum {
     FL_TIMER_COMMIT,
     FL_TIMER_WAKE,
     FL_TIMER_CATCH_UP,
+    FL_TIMER_RETRANSMIT,
     FL_TIMER_DIR_REPORT,
     FL_NODE_TIMERS
 } fl_node_timer;
@@ -222,7 +255,7 @@ struct fl_sim {
     fl_rules rules;
     fl_recording recording;
     fl_stream stream;
-    uint64_t salt; /* decides races too many and too small for a draw each */
+    uint64_t salt;
 
     const fl_cluster *cluster;
     fl_cluster_config config;
@@ -236,7 +269,6 @@ struct fl_sim {
     /* One for each slot of each partition. */
     fl_replica *replicas;
     const uint16_t *slot_nodes;
-    float *fetch_cycles; /* microseconds */
     uint8_t *dirs;
     fl_log_notes *logs;
     fl_partition_state *views;  /* made when a broker first falls out of touch */
@@ -246,6 +278,9 @@ struct fl_sim {
 
     bool rewound;
     FL_ARRAY(int32_t) touched; /* once a rewound trial has finished, the partitions that may have changed */
+
+    fl_routines *routines;         /* or NULL, to work through the rules in every visit */
+    FL_ARRAY(fl_held_replica) due; /* scratch, for an errand */
 
     fl_timers timers;
     fl_cause *timer_causes;
@@ -258,9 +293,9 @@ struct fl_sim {
     fl_time activated_at, fence_origin, rebalance_origin, busy_until;
     int32_t leaderless, off_preferred; /* partitions */
     double operator_draw;
-    bool with_elr;        /* some partition has had an ELR in this trial */
-    bool unclean_pending; /* unclean election was enabled while partitions had no leader */
-    FL_ARRAY(int32_t) imbalanced;
+    bool with_elr;         /* some partition has had an ELR in this trial */
+    bool election_pending; /* a partition without a leader may have a candidate that no election has seen */
+    FL_ARRAY(fl_held_replica) imbalanced;
 
     fl_cuts *cuts[FL_SCOPE_COUNT];
     int32_t cut_count;
@@ -313,6 +348,13 @@ static inline void fl_schedule_by(fl_sim *sim, int32_t timer, fl_time due) {
     if (due < fl_timers_due(&sim->timers, timer)) {
         fl_schedule(sim, timer, due);
     }
+}
+
+/* A number below `limit` that settles a race too small for a draw of its own. */
+static inline uint32_t fl_race(const fl_sim *sim, uint64_t key, uint32_t limit) {
+    uint64_t hash = (sim->salt ^ key) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+    return (uint32_t)((hash >> 32) * limit >> 32);
 }
 
 static inline bool fl_is_broker(const fl_sim *sim, int32_t node) {

@@ -5,6 +5,31 @@
 #include "sim/quorum.h"
 #include "sim/visit.h"
 
+/* Linux's least retransmission timeout, and a round trip. */
+static const fl_time first_retransmission = 215 * FL_MILLISECOND;
+
+/* A request that was sent into a cut is sent again at doubling intervals, until the producer gives it up. */
+static void await_retransmission(fl_sim *sim, int32_t node) {
+    fl_time timeout = FL_NEVER;
+    for (int32_t topic = 0; topic < sim->cluster->topic_count; topic++) {
+        timeout = fl_min(timeout, fl_from_ms(sim->topics[topic].config.request_timeout_ms));
+    }
+    fl_time since = sim->nodes[node].silent_since;
+    fl_time wait = first_retransmission;
+    while (since + wait < sim->now) {
+        wait = 2 * wait + first_retransmission;
+    }
+    if (sim->now < since + timeout) {
+        sim->nodes[node].retransmitting = true;
+        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_RETRANSMIT), since + fl_min(wait, timeout));
+    }
+}
+
+void fl_network_retransmit(fl_sim *sim, int32_t node) {
+    sim->nodes[node].retransmitting = false;
+    fl_node_changed(sim, node);
+}
+
 void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, int change) {
     fl_cuts *cuts = &sim->cuts[scope][member];
     cuts->from = 0;
@@ -16,6 +41,10 @@ void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, 
     /* Both ends of a link must know of it before any partition is visited. */
     for (int32_t node = 0; node < sim->cluster->node_count; node++) {
         if (fl_node_within(sim->cluster, node, scope) == member) {
+            if (from & FL_FROM_CLIENTS && !(fl_cut_from(sim, node) & FL_FROM_CLIENTS) &&
+                sim->nodes[node].phase >= FL_SERVING) {
+                await_retransmission(sim, node);
+            }
             fl_update_traits(sim, node);
         }
     }

@@ -6,6 +6,9 @@
 /* Adds a cut if `change` is 1 and removes it if -1. `from` holds FL_FROM_ flags. */
 void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, int change);
 
+/* Handles FL_TIMER_RETRANSMIT. */
+void fl_network_retransmit(fl_sim *sim, int32_t node);
+
 /* The FL_FROM_ flags of all the cuts around a node. */
 unsigned fl_cut_from(const fl_sim *sim, int32_t node);
 

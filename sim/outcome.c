@@ -22,7 +22,7 @@ static void list_touched(fl_sim *sim) {
     }
 }
 
-FL_INLINE_ALL static void finish_partitions(fl_sim *sim) {
+static void finish_partitions(fl_sim *sim) {
     if (sim->rewound) {
         list_touched(sim);
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/catch_up.h"
+#include "sim/routine.h"
 
 static fl_page_cache *cache_of(const fl_visit *visit, int slot) {
     return &visit->sim->page_caches[visit->partition->first_slot + slot];
@@ -31,19 +32,32 @@ static void note_growth(fl_page_cache *cache, fl_stretch grown, fl_time since) {
     *last = grown;
 }
 
-__attribute__((noinline)) void fl_page_cache_track(const fl_visit *visit) {
+static void track(const fl_visit *visit) {
     const fl_partition *partition = visit->partition;
     fl_partition_notes *notes = fl_notes(visit);
-    double pace = partition->flowing ? partition->rate * visit->topic->slope[true] * visit->sim->intensity : 0;
-    FL_EACH_SLOT(slot, partition->leading | fl_following(partition)) {
-        int from = fl_set_has(partition->trailing, (int)slot) ? visit->replicas[slot].source : (int)slot;
-        double speed = fl_set_has(partition->chasing, (int)slot) ? fl_chase_of(visit, (int)slot)->speed
-                       : from == partition->writer               ? pace
-                                                                 : 0;
+    double pace = visit->roles->flowing ? partition->rate * visit->topic->pace : 0;
+    FL_EACH_SLOT(slot, visit->roles->leading | fl_following(visit)) {
+        int from = fl_set_has(visit->roles->trailing, (int)slot) ? visit->replicas[slot].source : (int)slot;
+        double speed = fl_set_has(visit->roles->chasing, (int)slot) ? fl_chase_speed(visit, (int)slot)
+                       : from == visit->roles->writer               ? pace
+                                                                    : 0;
         fl_stretch grown = {.until = visit->sim->now, .end = visit->replicas[from].end, .speed = (float)speed};
         note_growth(cache_of(visit, (int)slot), grown, notes->visited_at);
     }
     notes->visited_at = visit->sim->now;
+}
+
+FL_EFFECT track_all(const fl_batch *batch, int unused) {
+    (void)unused;
+    FL_EACH_VISIT(visit, batch) {
+        track(visit);
+    }
+}
+
+void fl_page_cache_track(fl_visit *visit) {
+    if (visit->sim->page_caches) {
+        fl_do(visit, track_all, 0);
+    }
 }
 
 void fl_page_cache_clip(const fl_visit *visit, int slot) {

@@ -20,7 +20,7 @@ struct fl_page_cache {
 };
 
 /* Notes how the logs have grown since the last visit. */
-void fl_page_cache_track(const fl_visit *visit);
+void fl_page_cache_track(fl_visit *visit);
 
 /* The log has been cut. */
 void fl_page_cache_clip(const fl_visit *visit, int slot);

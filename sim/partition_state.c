@@ -115,10 +115,8 @@ fl_decision fl_decide(fl_partition_state *state, const fl_proposal *proposal, co
     }
 
     choice chosen = choose_leader(state, isr, proposal, policy);
-    int joining = proposal->joining;
     if (chosen.basis != FL_REASON_NONE) {
-        joining = chosen.leader;
-        isr = fl_slot_bit(joining);
+        isr = fl_slot_bit(chosen.leader);
         state->elr = chosen.unclean ? 0 : state->elr & ~isr;
         state->last_known_elr = chosen.unclean ? 0 : state->last_known_elr;
     } else if (!isr && !policy->elr) {
@@ -129,12 +127,7 @@ fl_decision fl_decide(fl_partition_state *state, const fl_proposal *proposal, co
     bool moved = chosen.leader != state->leader;
     bool recovering = chosen.unclean || (state->recovering && !proposal->from_leader);
     bool changed = moved || finished || isr != state->isr || state->elr != old_elr;
-    if (shrank) {
-        state->isr_order = fl_list_filter(state->isr_order, isr);
-    }
-    if (isr & ~state->isr) {
-        state->isr_order = fl_list_append(state->isr_order, joining);
-    }
+    state->isr_order = fl_list_update(state->isr_order, state->isr, isr);
     if (moved && policy->elr) {
         state->last_known_leader = (int8_t)(chosen.leader == FL_NO_SLOT ? state->leader : FL_NO_SLOT);
     }

@@ -8,12 +8,15 @@
 #include "sim/record.h"
 
 typedef struct {
-    fl_slot_list replicas, isr_order;
-    int32_t leader_epoch, partition_epoch;
+    fl_slot_list replicas;
     fl_slot_set assigned, isr, elr, adding, removing;
     fl_slot_set last_known_elr; /* dropped from the ELR after an unclean exit; read only by balanced recovery */
     int8_t leader, last_known_leader;
     bool recovering;
+    uint8_t zero; /* in place of padding, so that states compare as bytes */
+    /* No decision depends on the rest. */
+    fl_slot_list isr_order;
+    int32_t leader_epoch, partition_epoch;
 } fl_partition_state;
 
 /* The settings that a topic's decisions depend on. */

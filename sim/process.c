@@ -6,6 +6,8 @@
 #include "sim/network.h"
 #include "sim/quorum.h"
 
+/* Processes that start together come up in any order. */
+static const uint32_t startup_jitter = 100 * FL_MILLISECOND;
 static const fl_time shutdown_deadline = 5 * FL_MINUTE;
 
 void fl_update_traits(fl_sim *sim, int32_t node) {
@@ -15,10 +17,12 @@ void fl_update_traits(fl_sim *sim, int32_t node) {
     bool serving = broker->phase >= FL_SERVING && !broker->pauses;
     bool usable = !broker->fenced && !broker->shutting_down && !broker->session_lost;
     bool fetching = serving ? broker->phase != FL_STOPPING || usable : broker->follows_early && !broker->pauses;
-    bool unusual = cut_from || broker->stale || broker->slow_faults || broker->offline_dirs || broker->reported_dirs;
+    bool unusual = cut_from || broker->stale || broker->retransmitting || broker->slow_faults || broker->offline_dirs ||
+                   broker->reported_dirs;
     sim->traits[node] = (fl_traits)serving << FL_LANE_SERVING | (fl_traits)fetching << FL_LANE_FETCHING |
                         (fl_traits)usable << FL_LANE_USABLE | (fl_traits)unusual << FL_LANE_UNUSUAL;
-    bool silent = broker->unpowered || (broker->pauses && broker->phase > FL_STARTING) || cut_from & FL_FROM_CLIENTS;
+    bool silent = broker->unpowered || (broker->pauses && broker->phase > FL_STARTING) || cut_from & FL_FROM_CLIENTS ||
+                  broker->retransmitting;
     broker->silent_since = silent ? fl_min(broker->silent_since, sim->now) : FL_NEVER;
 }
 
@@ -43,7 +47,9 @@ static void start_if_free(fl_sim *sim, int32_t node) {
     if (broker->phase == FL_DOWN && !broker->holds) {
         broker->phase = FL_STARTING;
         broker->unpowered = false;
-        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + sim->config.startup);
+        fl_time jitter =
+            fl_race(sim, (uint64_t)sim->now << 16 ^ (uint64_t)sim->cluster->nodes[node].id, startup_jitter);
+        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + sim->config.startup + jitter);
         fl_node_changed(sim, node);
     }
 }

@@ -5,6 +5,7 @@
 #include "sim/incidents.h"
 #include "sim/log.h"
 #include "sim/replication.h"
+#include "sim/routine.h"
 #include "sim/traffic.h"
 
 /* send.buffer.bytes: what a socket takes before it notices that nobody answers. */
@@ -14,19 +15,26 @@ static bool waits_for_isr(const fl_visit *visit) {
     return visit->topic->config.acks == FL_ACKS_ALL;
 }
 
-void fl_producer_append(const fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    if (partition->flowing) {
-        int64_t arrived = fl_max((int64_t)fl_arrived(visit), partition->sent);
-        visit->replicas[partition->writer].end += arrived - partition->sent;
+FL_EFFECT append(const fl_batch *batch, int writer) {
+    double clock = batch->common->topic->clock[true];
+    FL_EACH_VISIT(visit, batch) {
+        fl_partition *partition = visit->partition;
+        int64_t arrived = fl_max((int64_t)(partition->phase + partition->rate * clock), partition->sent);
+        visit->replicas[writer].end += arrived - partition->sent;
         partition->sent = arrived;
     }
 }
 
+void fl_producer_append(fl_visit *visit) {
+    if (visit->roles->flowing) {
+        fl_do(visit, append, visit->roles->writer);
+    }
+}
+
 /* Moves the start of the unanswered tail past what the writer has acknowledged. */
-static void acknowledge(const fl_visit *visit) {
+static void acknowledge(const fl_visit *visit, int slot) {
     fl_partition *partition = visit->partition;
-    fl_replica *writer = &visit->replicas[partition->writer];
+    fl_replica *writer = &visit->replicas[slot];
     int64_t acked = waits_for_isr(visit) ? writer->high_watermark : writer->end;
     writer->acked = fl_max(writer->acked, acked);
     partition->tail_start = fl_max(partition->tail_start, acked);
@@ -38,7 +46,7 @@ FL_RARE static void note_in_transit(const fl_visit *visit) {
     const fl_sim *sim = visit->sim;
     const fl_topic *topic = &sim->cluster->topics[visit->partition->topic];
     double span = (double)sim->config.latency;
-    if (sim->nodes[visit->nodes[visit->partition->writer]].silent_since != FL_NEVER) {
+    if (sim->nodes[visit->nodes[visit->roles->writer]].silent_since != FL_NEVER) {
         double sockets = (double)topic->producers * (double)fl_min(topic->partition_count, sim->cluster->broker_count);
         span = fl_lesser(socket_buffer_bytes * sockets / (visit->topic->total_rate * topic->record_size),
                          (double)fl_from_ms(visit->topic->config.request_timeout_ms));
@@ -46,27 +54,35 @@ FL_RARE static void note_in_transit(const fl_visit *visit) {
     fl_notes(visit)->in_transit = (float)span;
 }
 
-void fl_producer_stop(const fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    acknowledge(visit);
-    partition->sent -= partition->tail_end - partition->tail_start;
-    partition->flowing = false;
-    fl_traffic_block(visit);
-    if (visit->topic->config.acks == 0) {
-        note_in_transit(visit);
+FL_EFFECT take_back_tail(const fl_batch *batch, int writer) {
+    double rate = 0;
+    FL_EACH_VISIT(visit, batch) {
+        acknowledge(visit, writer);
+        visit->partition->sent -= visit->partition->tail_end - visit->partition->tail_start;
+        fl_switch_clock(visit);
+        rate += visit->partition->rate;
     }
+    fl_traffic_block(batch->common->sim, batch->common->topic, batch->count, rate);
+    if (batch->common->topic->config.acks == 0) {
+        fl_for_each(batch, note_in_transit);
+    }
+}
+
+void fl_producer_stop(fl_visit *visit) {
+    fl_do(visit, take_back_tail, visit->roles->writer);
+    visit->roles->flowing = false;
 }
 
 FL_RARE static void lose_in_transit(const fl_visit *visit) {
     fl_partition *partition = visit->partition;
     fl_partition_notes *notes = fl_notes(visit);
-    double blocked = partition->status & FL_UNWRITABLE ? (double)(visit->sim->now - partition->unwritable_since) : 0;
+    double blocked = visit->roles->status & FL_UNWRITABLE ? (double)(visit->sim->now - partition->unwritable_since) : 0;
     double later = fl_greater(blocked - notes->in_transit, 0);
     int64_t lost = (int64_t)(fl_arrived(visit) - partition->rate * later * visit->sim->intensity) - partition->sent;
     lost = fl_min(lost, (int64_t)(partition->rate * notes->in_transit) + 1);
     if (notes->in_transit > 0 && lost > 0) {
         partition->sent += lost;
-        fl_record_loss(visit, partition->writer, partition->tail_end, lost, FL_REASON_IN_TRANSIT);
+        fl_record_loss(visit, visit->roles->writer, partition->tail_end, lost, FL_REASON_IN_TRANSIT);
     }
     notes->in_transit = 0;
 }
@@ -77,12 +93,12 @@ FL_RARE static void fail(const fl_visit *visit, int64_t records) {
 }
 
 static bool unwritable_for(const fl_visit *visit, int64_t timeout_ms) {
-    const fl_partition *partition = visit->partition;
-    return partition->status & FL_UNWRITABLE && visit->sim->now - partition->unwritable_since > fl_from_ms(timeout_ms);
+    return visit->roles->status & FL_UNWRITABLE &&
+           visit->sim->now - visit->partition->unwritable_since > fl_from_ms(timeout_ms);
 }
 
 /* Gives up on a blocked partition's records that are older than delivery.timeout.ms. Returns how many. */
-static int64_t expire(const fl_visit *visit) {
+FL_RARE static int64_t expire(const fl_visit *visit) {
     fl_partition *partition = visit->partition;
     if (visit->topic->config.acks == 0) {
         lose_in_transit(visit);
@@ -102,7 +118,7 @@ static int64_t expire(const fl_visit *visit) {
 /* A follower that lags inside the ISR can delay answers past delivery.timeout.ms although appends go on. */
 FL_RARE static void expire_tail(const fl_visit *visit) {
     fl_partition *partition = visit->partition;
-    acknowledge(visit);
+    acknowledge(visit, visit->roles->writer);
     double timeout = (double)fl_from_ms(visit->topic->config.delivery_timeout_ms);
     int64_t late = partition->tail_end - partition->tail_start - fl_arrived_within(visit, timeout);
     if (late > 0 && unwritable_for(visit, visit->topic->config.delivery_timeout_ms)) {
@@ -111,16 +127,18 @@ FL_RARE static void expire_tail(const fl_visit *visit) {
     }
 }
 
+FL_EFFECT expire_tails(const fl_batch *batch, int unused) {
+    (void)unused;
+    fl_for_each(batch, expire_tail);
+}
+
 /* Of the records that had no answer, how many the target already holds and will not append again. */
-static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
+FL_RARE static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
     const fl_partition *partition = visit->partition;
     const fl_topic_config *config = &visit->topic->config;
-    if (partition->tail_end <= partition->tail_start) {
-        return 0;
-    }
-    int64_t held_to = fl_min(partition->tail_end, fl_common_prefix(visit, partition->writer, partition->target));
+    int64_t held_to = fl_min(partition->tail_end, fl_common_prefix(visit, visit->roles->writer, visit->roles->target));
     int64_t present = fl_max(held_to - partition->tail_start - expired, 0);
-    bool retried = partition->target != partition->writer || unwritable_for(visit, config->request_timeout_ms);
+    bool retried = visit->roles->target != visit->roles->writer || unwritable_for(visit, config->request_timeout_ms);
     if (retried && !config->enable_idempotence) {
         visit->topic->duplicates += present;
         return 0;
@@ -128,92 +146,109 @@ static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
     return present;
 }
 
-static void resume(const fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    int64_t present = deduplicate(visit, expire(visit));
-    int64_t backlog = (int64_t)fl_arrived(visit) - partition->sent;
-    partition->sent += present;
-    partition->writer = partition->target;
-    partition->tail_start = visit->replicas[partition->writer].end - present;
-    partition->flowing = true;
-    fl_log_claim(visit, partition->writer);
-    fl_traffic_unblock(visit, backlog);
-    fl_producer_append(visit);
+FL_EFFECT send_backlog(const fl_batch *batch, int target) {
+    const fl_topic_config *config = &batch->common->topic->config;
+    fl_time may_expire_before =
+        config->acks == 0 ? FL_NEVER : batch->common->sim->now - fl_from_ms(config->delivery_timeout_ms);
+    double rate = 0;
+    int64_t backlogs = 0;
+    FL_EACH_VISIT(visit, batch) {
+        fl_partition *partition = visit->partition;
+        int64_t expired = 0;
+        if ((visit->roles->status & FL_UNWRITABLE || config->acks == 0) &&
+            partition->unwritable_since < may_expire_before) {
+            expired = expire(FL_ASIDE(visit));
+        }
+        int64_t present = partition->tail_end > partition->tail_start ? deduplicate(FL_ASIDE(visit), expired) : 0;
+        int64_t backlog = fl_max((int64_t)fl_arrived(visit) - partition->sent, present);
+        partition->tail_start = visit->replicas[target].end - present;
+        partition->sent += backlog;
+        fl_log_extend(visit, target, backlog - present);
+        fl_switch_clock(visit);
+        rate += partition->rate;
+        backlogs += backlog;
+    }
+    fl_traffic_unblock(batch->common->sim, batch->common->topic, batch->count, rate, backlogs);
 }
 
 /* When the producer will learn that its target no longer leads. An error makes it ask at once; a silent broker or a
  * zombie gives none. */
-static fl_time reroute_time(const fl_visit *visit) {
+FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_since) {
     const fl_sim *sim = visit->sim;
-    fl_partition *partition = visit->partition;
+    const fl_partition *partition = visit->partition;
     const fl_topic_config *config = &visit->topic->config;
-    if (partition->target == FL_NO_SLOT) {
-        return sim->now;
-    }
-    fl_time unanswered_since = sim->nodes[visit->nodes[partition->target]].silent_since;
     if (unanswered_since == FL_NEVER) {
-        if (!fl_set_has(partition->leading, partition->target)) {
-            return sim->now;
-        }
-        bool stalled = waits_for_isr(visit) && fl_watermark_of(visit, partition->target) == FL_WATERMARK_HELD &&
-                       !fl_refuses_writes(fl_view(visit, partition->target), config, sim->rules);
+        bool stalled = waits_for_isr(visit) && fl_watermark_of(visit, visit->roles->target) == FL_WATERMARK_HELD &&
+                       !fl_refuses_writes(fl_view(visit, visit->roles->target), config, sim->rules);
         if (stalled) {
-            unanswered_since = partition->status & FL_UNWRITABLE ? partition->unwritable_since : sim->now;
+            unanswered_since = visit->roles->status & FL_UNWRITABLE ? partition->unwritable_since : sim->now;
         }
     }
     fl_partition_notes *notes = fl_notes(visit);
-    if (!partition->rerouting) {
-        partition->rerouting = true;
+    if (!visit->roles->rerouting) {
         fl_time max_age = fl_max(fl_from_ms(config->metadata_max_age_ms), 1);
         notes->reroute_at = fl_tick_after(visit->topic->refresh_origin, max_age, sim->now);
     }
     return fl_min(notes->reroute_at, unanswered_since + fl_from_ms(config->request_timeout_ms));
 }
 
-static void find_target(fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    if (partition->target != partition->state.leader) {
-        fl_time reroute_at = reroute_time(visit);
-        if (reroute_at > visit->sim->now) {
-            fl_visit_wake(visit, reroute_at, partition->target);
-            return;
+FL_QUESTION stays_with(const fl_batch *batch, int target) {
+    fl_answers answers = 0;
+    FL_EACH_VISIT(visit, batch) {
+        fl_time silent_since = visit->sim->nodes[visit->nodes[target]].silent_since;
+        if (silent_since != FL_NEVER || fl_set_has(visit->roles->leading, target)) {
+            fl_time reroute_at = reroute_time(FL_ASIDE(visit), silent_since);
+            if (reroute_at > visit->sim->now) {
+                fl_visit_wake(visit, reroute_at, target);
+                answers |= FL_YES(visit);
+            }
         }
-        partition->target = partition->state.leader;
     }
-    partition->rerouting = false;
+    return answers;
+}
+
+static void find_target(fl_visit *visit) {
+    int8_t leader = visit->state->leader;
+    visit->roles->rerouting = visit->roles->target != leader && visit->roles->target != FL_NO_SLOT &&
+                              fl_ask(visit, stays_with, visit->roles->target);
+    visit->roles->watched |= visit->roles->rerouting;
+    if (!visit->roles->rerouting) {
+        visit->roles->target = leader;
+    }
 }
 
 void fl_producer_route(fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    if (partition->watermark == FL_WATERMARK_BEHIND && partition->flowing) {
-        expire_tail(visit);
+    if (visit->roles->watermark == FL_WATERMARK_BEHIND && visit->roles->flowing) {
+        fl_do(visit, expire_tails, 0);
     }
     find_target(visit);
-    int8_t target = partition->target;
-    bool leads = fl_set_has(partition->leading, target);
-    partition->watermark = leads ? fl_watermark_of(visit, target) : FL_WATERMARK_HELD;
-    bool accepts = leads && !fl_set_has(visit->no_clients, target) &&
-                   !(waits_for_isr(visit) && partition->watermark == FL_WATERMARK_HELD) &&
+    int8_t target = visit->roles->target;
+    bool leads = fl_set_has(visit->roles->leading, target);
+    visit->roles->watermark = leads ? fl_watermark_of(visit, target) : FL_WATERMARK_HELD;
+    bool accepts = leads && !fl_set_has(visit->no_producer, target) &&
+                   !(waits_for_isr(visit) && visit->roles->watermark == FL_WATERMARK_HELD) &&
                    !fl_refuses_writes(fl_view(visit, target), &visit->topic->config, visit->sim->rules);
-    if (partition->flowing && (!accepts || partition->writer != target)) {
+    if (visit->roles->flowing && (!accepts || visit->roles->writer != target)) {
         fl_producer_stop(visit);
     }
-    if (accepts && !partition->flowing) {
-        resume(visit);
+    if (accepts && !visit->roles->flowing) {
+        fl_do(visit, send_backlog, target);
+        visit->roles->writer = target;
+        visit->roles->flowing = true;
     }
 }
 
-void fl_producer_finish(const fl_visit *visit) {
+void fl_producer_finish(fl_visit *visit) {
     fl_partition *partition = visit->partition;
     fl_topic_run *topic = visit->topic;
-    if (!partition->flowing) {
+    if (!visit->roles->flowing) {
         expire(visit);
-    } else if (partition->watermark == FL_WATERMARK_BEHIND) {
+    } else if (visit->roles->watermark == FL_WATERMARK_BEHIND) {
         expire_tail(visit);
     } else {
-        acknowledge(visit);
+        acknowledge(visit, visit->roles->writer);
     }
-    topic->sent += partition->sent - (partition->flowing ? partition->tail_end - partition->tail_start : 0);
+    topic->sent += partition->sent - (visit->roles->flowing ? partition->tail_end - partition->tail_start : 0);
     double arrived = fl_arrived(visit);
     topic->refused_records += (int64_t)(arrived + partition->rate * topic->refused) - (int64_t)arrived;
 }

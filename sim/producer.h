@@ -7,13 +7,13 @@
 #include "sim/visit.h"
 
 /* Appends what has arrived, if the partition is flowing. */
-void fl_producer_append(const fl_visit *visit);
+void fl_producer_append(fl_visit *visit);
 
 /* Stops a flowing partition. Records that have no answer yet go back to the buffer. */
-void fl_producer_stop(const fl_visit *visit);
+void fl_producer_stop(fl_visit *visit);
 
 /* Finds the producer's target, and starts or stops the flow to it. */
 void fl_producer_route(fl_visit *visit);
 
 /* Adds the partition's records to its topic's totals, at the end of the trial. */
-void fl_producer_finish(const fl_visit *visit);
+void fl_producer_finish(fl_visit *visit);

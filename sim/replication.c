@@ -6,6 +6,7 @@
 #include "sim/log.h"
 #include "sim/network.h"
 #include "sim/producer.h"
+#include "sim/routine.h"
 #include "sim/traffic.h"
 
 /* Who should lead and follow. */
@@ -14,105 +15,132 @@ typedef struct {
 } roles;
 
 fl_slot_set fl_maximal_isr(const fl_visit *visit, int leader) {
-    const fl_partition *partition = visit->partition;
-    return fl_view(visit, leader)->isr | (leader == partition->state.leader ? partition->proposed_isr : 0);
+    return fl_view(visit, leader)->isr | (leader == visit->state->leader ? visit->roles->proposed_isr : 0);
 }
 
 fl_watermark fl_watermark_of(const fl_visit *visit, int leader) {
-    const fl_partition *partition = visit->partition;
     fl_slot_set awaited = fl_maximal_isr(visit, leader) & ~fl_slot_bit(leader);
-    if (awaited & ~fl_followers_of(visit, leader, fl_following(partition)) ||
+    if (awaited & ~fl_followers_of(visit, leader, fl_following(visit)) ||
         fl_holds_high_watermark(fl_view(visit, leader), &visit->topic->config, visit->sim->rules)) {
         return FL_WATERMARK_HELD;
     }
-    return awaited & partition->chasing ? FL_WATERMARK_BEHIND : FL_WATERMARK_STEADY;
+    return awaited & visit->roles->chasing ? FL_WATERMARK_BEHIND : FL_WATERMARK_STEADY;
 }
 
 /* Where a leader's log ended `span` microseconds ago. */
 static int64_t end_before(const fl_visit *visit, int leader, float span) {
-    const fl_partition *partition = visit->partition;
-    bool grows = partition->flowing && partition->writer == leader;
+    bool grows = visit->roles->flowing && visit->roles->writer == leader;
     return visit->replicas[leader].end - (grows ? fl_arrived_within(visit, span) : 0);
 }
 
-void fl_advance_high_watermark(const fl_visit *visit) {
-    const fl_partition *partition = visit->partition;
-    if (partition->watermark == FL_WATERMARK_HELD) {
-        return;
-    }
-    int64_t copied = end_before(visit, partition->target, partition->commit_lag);
-    if (partition->watermark == FL_WATERMARK_BEHIND) {
-        FL_EACH_SLOT(slot, partition->chasing & fl_maximal_isr(visit, partition->target)) {
+FL_EFFECT raise_high_watermark(const fl_batch *batch, int awaited) {
+    FL_EACH_VISIT(visit, batch) {
+        int8_t target = visit->roles->target;
+        int64_t copied = end_before(visit, target, visit->partition->commit_lag);
+        FL_EACH_SLOT(slot, (fl_slot_set)awaited) {
             copied = fl_min(copied, visit->replicas[slot].end);
         }
+        visit->replicas[target].high_watermark = fl_max(visit->replicas[target].high_watermark, copied);
     }
-    fl_replica *leader = &visit->replicas[partition->target];
-    leader->high_watermark = fl_max(leader->high_watermark, copied);
 }
 
-void fl_start_trailing(const fl_visit *visit, int slot) {
-    fl_partition *partition = visit->partition;
-    if (fl_set_has(partition->chasing, slot)) {
-        fl_chase_end(visit, slot);
+void fl_advance_high_watermark(fl_visit *visit) {
+    if (visit->roles->watermark != FL_WATERMARK_HELD) {
+        fl_do(visit, raise_high_watermark, visit->roles->chasing & fl_maximal_isr(visit, visit->roles->target));
     }
-    partition->trailing |= fl_slot_bit(slot);
 }
 
-void fl_stop_following(const fl_visit *visit, int slot) {
-    fl_partition *partition = visit->partition;
-    fl_replica *follower = &visit->replicas[slot];
-    int64_t committed = visit->replicas[follower->source].high_watermark;
-    if (fl_set_has(partition->chasing, slot)) {
-        fl_chase_end(visit, slot);
-    } else {
-        int64_t fetched = end_before(visit, follower->source, visit->sim->fetch_cycles[partition->first_slot + slot]);
-        follower->end = fl_max(follower->end, fl_max(fetched, committed));
+void fl_start_trailing(fl_visit *visit, int slot) {
+    if (fl_set_has(visit->roles->chasing, slot)) {
+        fl_stop_chasing(visit, slot);
+    }
+    visit->roles->trailing |= fl_slot_bit(slot);
+}
+
+FL_EFFECT take_high_watermark(const fl_batch *batch, int slot) {
+    FL_EACH_VISIT(visit, batch) {
+        fl_replica *follower = &visit->replicas[slot];
+        follower->high_watermark = fl_min(follower->end, visit->replicas[follower->source].high_watermark);
+    }
+}
+
+FL_EFFECT take_last_fetch(const fl_batch *batch, int slot) {
+    int8_t leader = batch->members->replicas[slot].source;
+    FL_EACH_VISIT(visit, batch) {
+        fl_replica *follower = &visit->replicas[slot];
+        int64_t fetched = end_before(visit, leader, follower->fetch_cycle);
+        follower->high_watermark = visit->replicas[leader].high_watermark;
+        follower->end = fl_max(follower->end, fl_max(fetched, follower->high_watermark));
         follower->caught_up_at = visit->sim->now;
-        partition->trailing &= ~fl_slot_bit(slot);
     }
-    follower->high_watermark = fl_min(follower->end, committed);
 }
 
-static void start_following(const fl_visit *visit, int slot, int leader) {
-    fl_log_align(visit, slot, leader);
-    visit->replicas[slot].source = (int8_t)leader;
-    if (leader == visit->partition->state.leader) {
-        visit->partition->unheard &= ~fl_slot_bit(slot);
+void fl_stop_following(fl_visit *visit, int slot) {
+    if (fl_set_has(visit->roles->chasing, slot)) {
+        fl_stop_chasing(visit, slot);
+        fl_do(visit, take_high_watermark, slot);
+    } else {
+        fl_do(visit, take_last_fetch, slot);
+        visit->roles->trailing &= ~fl_slot_bit(slot);
     }
-    if (fl_within_one_fetch(visit, slot)) {
+}
+
+/* Returns whether that one fetch takes the follower to its leader's log end. */
+FL_QUESTION fetch_first(const fl_batch *batch, int slot) {
+    int8_t leader = fl_view(batch->common, slot)->leader;
+    fl_answers answers = 0;
+    FL_EACH_VISIT(visit, batch) {
+        fl_log_align(visit, slot, leader);
+        visit->replicas[slot].source = leader;
+        answers |= fl_within_one_fetch(visit, slot, leader) ? FL_YES(visit) : 0;
+    }
+    return answers;
+}
+
+static void start_following(fl_visit *visit, int slot) {
+    if (fl_view(visit, slot)->leader == visit->state->leader) {
+        visit->roles->unheard &= ~fl_slot_bit(slot);
+    }
+    if (fl_ask(visit, fetch_first, slot)) {
         fl_start_trailing(visit, slot);
     } else {
-        fl_chase_begin(visit, slot);
+        fl_start_chasing(visit, slot);
     }
 }
 
-void fl_step_down(const fl_visit *visit, int leader) {
-    fl_partition *partition = visit->partition;
-    FL_EACH_SLOT(slot, fl_followers_of(visit, leader, fl_following(partition))) {
+void fl_step_down(fl_visit *visit, int leader) {
+    FL_EACH_SLOT(slot, fl_followers_of(visit, leader, fl_following(visit))) {
         fl_stop_following(visit, (int)slot);
     }
-    if (partition->flowing && partition->writer == leader) {
+    if (visit->roles->flowing && visit->roles->writer == leader) {
         fl_producer_stop(visit);
     }
-    if (leader == partition->state.leader) {
-        partition->proposed_isr = 0;
+    if (leader == visit->state->leader) {
+        visit->roles->proposed_isr = 0;
     }
-    partition->leading &= ~fl_slot_bit(leader);
+    visit->roles->leading &= ~fl_slot_bit(leader);
 }
 
-static void take_office(const fl_visit *visit, int leader) {
-    fl_partition *partition = visit->partition;
-    partition->leading |= fl_slot_bit(leader);
-    visit->replicas[leader].epoch_start = visit->replicas[leader].end;
-    if (leader != partition->state.leader) {
-        return;
+FL_EFFECT open_epoch(const fl_batch *batch, int leader) {
+    FL_EACH_VISIT(visit, batch) {
+        visit->replicas[leader].epoch_start = visit->replicas[leader].end;
+        if (leader != visit->state->leader) {
+            continue;
+        }
+        FL_EACH_SLOT(slot, visit->state->isr) {
+            visit->replicas[slot].caught_up_at = visit->sim->now;
+        }
+        if (fl_log_lacks_acked(visit, leader)) {
+            fl_note_doomed_records(FL_ASIDE(visit));
+        }
     }
-    partition->unheard = partition->state.isr;
-    FL_EACH_SLOT(slot, partition->state.isr) {
-        visit->replicas[slot].caught_up_at = visit->sim->now;
-    }
-    if (fl_log_lacks_acked(visit, leader)) {
-        fl_note_doomed_records(visit);
+}
+
+static void take_office(fl_visit *visit, int leader) {
+    fl_do(visit, open_epoch, leader);
+    visit->roles->leading |= fl_slot_bit(leader);
+    if (leader == visit->state->leader) {
+        visit->roles->unheard = visit->state->isr & ~fl_slot_bit(leader);
     }
 }
 
@@ -136,36 +164,40 @@ FL_RARE static roles roles_by_view(const fl_visit *visit) {
 }
 
 /* A broker deletes a replica once it hears that a reassignment has taken it away. */
-FL_RARE static void delete_strays(const fl_visit *visit) {
-    FL_EACH_SLOT(slot, fl_all_slots(visit) & ~visit->partition->state.assigned & ~visit->stale) {
-        fl_log_cut(visit, (int)slot, 0, FL_REASON_REASSIGNED);
+FL_EFFECT delete_strays(const fl_batch *batch, int strays) {
+    FL_EACH_VISIT(visit, batch) {
+        FL_EACH_SLOT(slot, (fl_slot_set)strays) {
+            if (visit->replicas[slot].end) {
+                fl_log_cut(FL_ASIDE(visit), (int)slot, 0, FL_REASON_REASSIGNED);
+            }
+        }
     }
 }
 
-void fl_replication_arrange(const fl_visit *visit) {
-    const fl_partition *partition = visit->partition;
-    roles wanted = {.leading = fl_slot_bit(partition->state.leader) & visit->serving};
-    wanted.following = wanted.leading ? visit->fetching & partition->state.assigned & ~wanted.leading : 0;
+void fl_replication_arrange(fl_visit *visit) {
+    roles wanted = {.leading = fl_slot_bit(visit->state->leader) & visit->serving};
+    wanted.following = wanted.leading ? visit->fetching & visit->state->assigned & ~wanted.leading : 0;
     fl_slot_set misled = 0;
-    if (visit->unusual || partition->leading & (partition->leading - 1)) {
+    if (visit->unusual || visit->roles->leading & (visit->roles->leading - 1)) {
         wanted = roles_by_view(visit);
-        FL_EACH_SLOT(slot, fl_following(partition)) {
+        FL_EACH_SLOT(slot, fl_following(visit)) {
             misled |= (fl_slot_set)((visit->replicas[slot].source != fl_view(visit, (int)slot)->leader) << slot);
         }
     }
-    FL_EACH_SLOT(slot, partition->leading & ~wanted.leading) {
+    FL_EACH_SLOT(slot, visit->roles->leading & ~wanted.leading) {
         fl_step_down(visit, (int)slot);
     }
-    FL_EACH_SLOT(slot, fl_following(partition) & (~wanted.following | misled)) {
+    FL_EACH_SLOT(slot, fl_following(visit) & (~wanted.following | misled)) {
         fl_stop_following(visit, (int)slot);
     }
-    FL_EACH_SLOT(slot, wanted.leading & ~partition->leading) {
+    FL_EACH_SLOT(slot, wanted.leading & ~visit->roles->leading) {
         take_office(visit, (int)slot);
     }
-    FL_EACH_SLOT(slot, wanted.following & ~fl_following(partition)) {
-        start_following(visit, (int)slot, fl_view(visit, (int)slot)->leader);
+    FL_EACH_SLOT(slot, wanted.following & ~fl_following(visit)) {
+        start_following(visit, (int)slot);
     }
-    if (partition->state.assigned != fl_all_slots(visit)) {
-        delete_strays(visit);
+    fl_slot_set strays = fl_all_slots(visit) & ~visit->state->assigned & ~visit->stale;
+    if (strays) {
+        fl_do(visit, delete_strays, strays);
     }
 }

@@ -8,16 +8,16 @@
 #include "sim/visit.h"
 
 /* Makes the replicas' roles agree with their brokers' views and health. */
-void fl_replication_arrange(const fl_visit *visit);
+void fl_replication_arrange(fl_visit *visit);
 
 /* Ends a replica's leadership, and with it the fetches and the writes that it served. */
-void fl_step_down(const fl_visit *visit, int leader);
+void fl_step_down(fl_visit *visit, int leader);
 
 /* The follower has reached its leader's log end. */
-void fl_start_trailing(const fl_visit *visit, int slot);
+void fl_start_trailing(fl_visit *visit, int slot);
 
 /* The follower stops, or falls behind: fixes where its log ends. */
-void fl_stop_following(const fl_visit *visit, int slot);
+void fl_stop_following(fl_visit *visit, int slot);
 
 /* The ISR that a leader's high watermark waits for: a pending change counts only where it adds. */
 fl_slot_set fl_maximal_isr(const fl_visit *visit, int leader);
@@ -25,4 +25,4 @@ fl_slot_set fl_maximal_isr(const fl_visit *visit, int leader);
 fl_watermark fl_watermark_of(const fl_visit *visit, int leader);
 
 /* Brings the high watermark of the producer's target up to now. */
-void fl_advance_high_watermark(const fl_visit *visit);
+void fl_advance_high_watermark(fl_visit *visit);

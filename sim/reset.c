@@ -8,6 +8,7 @@
 #include "sim/events.h"
 #include "sim/page_cache.h"
 #include "sim/process.h"
+#include "sim/producer.h"
 #include "sim/quorum.h"
 #include "sim/traffic.h"
 
@@ -33,7 +34,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
                         .heartbeat_origin = sometime_before(words[1]),
                         .last_heartbeat = -FL_YEAR,
                         .lost_by = sim->cause,
-                        .chases = {.items = node->chases.items, .capacity = node->chases.capacity},
+                        .intake.chases = {.items = node->intake.chases.items, .capacity = node->intake.chases.capacity},
                         .traffic = node->healthy_traffic,
                         .healthy_traffic = node->healthy_traffic,
                         .throttle = INFINITY};
@@ -45,21 +46,19 @@ static void reset_partition(fl_sim *sim, int32_t index, double phase) {
     const fl_partition_layout *layout = &sim->cluster->partitions[index];
     fl_partition *partition = &sim->partitions[index];
     fl_partition_state state = fl_initial_state(sim->cluster, index);
-    *partition = (fl_partition){.state = state,
-                                .rate = layout->rate / FL_SECOND,
-                                .phase = phase,
-                                .topic = layout->topic,
-                                .first_slot = layout->first_slot,
-                                .commit_lag = partition->commit_lag,
-                                .leading = 1,
-                                .trailing = state.assigned & ~1,
-                                .wake_slot = FL_NO_SLOT,
-                                .slot_count = layout->slot_count,
-                                .watermark = FL_WATERMARK_STEADY,
-                                .flowing = true};
+    *partition = (fl_partition){
+        .state = state,
+        .rate = layout->rate / FL_SECOND,
+        .phase = phase,
+        .topic = layout->topic,
+        .first_slot = layout->first_slot,
+        .commit_lag = partition->commit_lag,
+        .roles = {.leading = 1, .trailing = state.assigned & ~1, .watermark = FL_WATERMARK_STEADY, .flowing = true},
+        .wake_slot = FL_NO_SLOT,
+        .slot_count = layout->slot_count};
     sim->notes[index] = (fl_partition_notes){.first_phase = phase, .first_pair = sim->notes[index].first_pair};
     for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++) {
-        sim->replicas[slot] = (fl_replica){0};
+        sim->replicas[slot] = (fl_replica){.fetch_cycle = sim->replicas[slot].fetch_cycle};
         sim->logs[slot] = (fl_log_notes){0};
         if (sim->page_caches) {
             sim->page_caches[slot].written = sim->page_caches[slot].count = 0;
@@ -75,6 +74,7 @@ static void reset_topic(fl_sim *sim, int32_t index) {
                                         .config = layout->config,
                                         .total_rate = sim->topics[index].total_rate,
                                         .admitted = 1,
+                                        .pace = sim->intensity,
                                         .refresh_origin = sometime_before(words[0])};
     fl_topic_configure(sim, index);
 }
@@ -88,20 +88,18 @@ static void import_partition(fl_sim *sim, int32_t index) {
     const fl_topic *topic = &sim->cluster->topics[partition->topic];
     int64_t end = topic->sizes ? (int64_t)(topic->sizes[index - topic->first_partition] / topic->record_size) : 0;
     FL_EACH_SLOT(slot, state->isr | state->elr | fl_slot_bit(state->last_known_leader)) {
-        visit.replicas[slot] = (fl_replica){.end = end, .high_watermark = end, .acked = end};
+        visit.replicas[slot].end = visit.replicas[slot].high_watermark = visit.replicas[slot].acked = end;
         if (sim->page_caches) {
             sim->page_caches[partition->first_slot + (int)slot].written = end;
         }
     }
-    partition->leading = partition->trailing = 0;
-    partition->flowing = false;
-    partition->target = state->leader;
-    fl_traffic_block(&visit);
+    fl_producer_stop(&visit);
+    partition->roles = (fl_roles){.target = state->leader};
     sim->with_elr |= state->elr != 0;
     sim->off_preferred += state->leader != 0;
     if (state->leader == FL_NO_SLOT) {
         fl_elections_note_leaderless(&visit);
-        fl_elections_note_enabled(sim);
+        fl_elections_note_candidate(sim);
     }
     fl_visit_end(&visit);
 }
@@ -129,7 +127,7 @@ static void reset_controller(fl_sim *sim) {
     sim->elected = zookeeper ? pick_running(sim, NULL, sim->cluster->broker_count, words[3]) : FL_NO_NODE;
     sim->controller = zookeeper ? sim->elected : sim->quorum_leader;
     sim->leaderless = sim->off_preferred = 0;
-    sim->new_controller = sim->with_elr = sim->unclean_pending = false;
+    sim->new_controller = sim->with_elr = sim->election_pending = false;
     sim->imbalanced.count = 0;
 }
 

@@ -2,15 +2,18 @@
 
 #include <stdlib.h>
 
+#include "sim/bandwidth.h"
 #include "sim/catch_up.h"
 #include "sim/controller.h"
 #include "sim/elections.h"
 #include "sim/geometry.h"
 #include "sim/incidents.h"
 #include "sim/membership.h"
+#include "sim/network.h"
 #include "sim/page_cache.h"
 #include "sim/process.h"
 #include "sim/quorum.h"
+#include "sim/routine.h"
 #include "sim/traffic.h"
 
 #define ALLOCATE(pointer, count) ((pointer) = fl_allocate((size_t)(count), sizeof *(pointer)))
@@ -31,7 +34,6 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
     ALLOCATE(sim->nodes, cluster->node_count);
     ALLOCATE(sim->traits, cluster->node_count);
     ALLOCATE(sim->replicas, cluster->slot_count);
-    ALLOCATE(sim->fetch_cycles, cluster->slot_count);
     ALLOCATE(sim->dirs, cluster->slot_count);
     ALLOCATE(sim->logs, cluster->slot_count);
     ALLOCATE(sim->held, cluster->slot_count);
@@ -54,19 +56,21 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
     for (int32_t timer = 0; timer < timers; timer++) {
         fl_timers_add(&sim->timers);
     }
+    sim->routines = fl_routines_new();
     fl_geometry_build(sim);
     return sim;
 }
 
 void fl_sim_free(fl_sim *sim) {
     for (int32_t node = 0; node < sim->cluster->node_count; node++) {
-        free(sim->nodes[node].chases.items);
+        free(sim->nodes[node].intake.chases.items);
     }
     for (fl_scope scope = 0; scope < FL_SCOPE_COUNT; scope++) {
         free(sim->cuts[scope]);
         free(sim->uplinks[scope]);
     }
     fl_timers_free(&sim->timers);
+    fl_routines_free(sim->routines);
     void *owned[] = {sim->partitions,
                      sim->notes,
                      sim->topics,
@@ -75,7 +79,6 @@ void fl_sim_free(fl_sim *sim) {
                      sim->nodes,
                      sim->traits,
                      sim->replicas,
-                     sim->fetch_cycles,
                      sim->dirs,
                      sim->logs,
                      sim->held,
@@ -85,6 +88,7 @@ void fl_sim_free(fl_sim *sim) {
                      sim->timer_causes,
                      sim->imbalanced.items,
                      sim->touched.items,
+                     sim->due.items,
                      sim->slowdowns.items,
                      sim->receivers.items,
                      sim->dirty_topics.items,
@@ -116,7 +120,7 @@ void fl_sim_end(fl_sim *sim) {
     }
     sim->dirty_topics.count = 0;
     if (sim->replan) {
-        fl_catch_up_plan(sim);
+        fl_bandwidth_plan(sim);
     }
     if (!sim->troubled) {
         fl_close_incident(sim);
@@ -141,7 +145,7 @@ static void fire_cluster_timer(fl_sim *sim, int32_t timer) {
         fl_rebalance(sim);
         break;
     default:
-        fl_elect_all_leaderless(sim, FL_REASON_CONFIG);
+        fl_run_unclean_task(sim);
     }
 }
 
@@ -161,6 +165,9 @@ static void fire_node_timer(fl_sim *sim, int32_t node, fl_node_timer timer) {
         break;
     case FL_TIMER_CATCH_UP:
         fl_catch_up_arrive(sim, node);
+        break;
+    case FL_TIMER_RETRANSMIT:
+        fl_network_retransmit(sim, node);
         break;
     default:
         fl_process_exit(sim, node, false); /* It could not report a failed directory in time. */

@@ -68,15 +68,30 @@ static inline fl_slot_set fl_list_set(fl_slot_list list) {
     return set;
 }
 
+/* `slot` must be in the list. */
+static inline fl_slot_list fl_list_remove(fl_slot_list list, int slot) {
+    const uint64_t ones = UINT64_C(0x1111111111111111);
+    uint64_t differences = list ^ ones * (unsigned)(slot + 1);
+    uint64_t matches = (differences - ones) & ~differences & ones << 3; /* The lowest marks the first zero. */
+    uint64_t before = ((matches & -matches) >> 3) - 1;
+    return (list & before) | (list >> 4 & ~before);
+}
+
+/* Takes a list of the set `from` to one of `to`: those that stay keep their order, and new ones go last. */
+static inline fl_slot_list fl_list_update(fl_slot_list list, fl_slot_set from, fl_slot_set to) {
+    FL_EACH_SLOT(slot, from & ~to) {
+        list = fl_list_remove(list, (int)slot);
+    }
+    FL_EACH_SLOT(slot, to & ~from) {
+        list = fl_list_append(list, (int)slot);
+    }
+    return list;
+}
+
 /* The members of `keep`, in the list's order. */
 static inline fl_slot_list fl_list_filter(fl_slot_list list, fl_slot_set keep) {
-    fl_slot_list kept = 0;
-    for (unsigned shift = 0; list; list = fl_list_rest(list)) {
-        unsigned wanted = (unsigned)keep << 1 >> (list & 15) & 1;
-        kept |= ((list & 15) * wanted) << shift;
-        shift += 4 * wanted;
-    }
-    return kept;
+    fl_slot_set members = fl_list_set(list);
+    return fl_list_update(list, members, members & keep);
 }
 
 /* The first member of `among` in the list's order, or FL_NO_SLOT. */

@@ -21,10 +21,10 @@ static double delivery_timeout(const fl_topic_run *topic) {
     return (double)fl_from_ms(topic->config.delivery_timeout_ms);
 }
 
-static void mark_dirty(fl_sim *sim, int32_t index) {
-    if (!sim->topics[index].dirty) {
-        sim->topics[index].dirty = true;
-        *FL_PUSH(sim->dirty_topics) = index;
+static void mark_dirty(fl_sim *sim, fl_topic_run *topic) {
+    if (topic->may_back_up && !topic->dirty) {
+        topic->dirty = true;
+        *FL_PUSH(sim->dirty_topics) = (int32_t)(topic - sim->topics);
     }
 }
 
@@ -34,24 +34,30 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
     const fl_topic_config *config = &topic->config;
     int replicas = fl_set_size(sim->partitions[layout->first_partition].state.assigned);
     topic->policy = fl_election_policy_of(sim->cluster, config, replicas);
+    topic->shape = (uint32_t)(fl_min(config->min_insync_replicas, FL_SLOTS_MAX + 1) << 16 | topic->policy.min_isr << 8 |
+                              topic->policy.recovery << 2 | topic->policy.unclean << 1 | (config->acks == FL_ACKS_ALL));
+    topic->record_size = layout->record_size;
+    topic->per_byte = 1 / layout->record_size;
     topic->retained_time = (double)fl_from_ms(config->retention_ms);
     topic->retained_records =
         config->retention_bytes < 0 ? INFINITY : (double)config->retention_bytes / layout->record_size;
+    topic->segment_time = (double)fl_from_ms(config->segment_ms);
+    topic->segment_records = (double)config->segment_bytes / layout->record_size;
     topic->capacity = (double)config->buffer_memory * (double)layout->producers / layout->record_size;
     topic->kept = delivery_timeout(topic);
     topic->may_back_up |= !layout->keyed || topic->total_rate * delivery_timeout(topic) > topic->capacity;
     if (topic->blocked_count) {
-        mark_dirty(sim, index);
+        mark_dirty(sim, topic);
     }
 }
 
-fl_topic_run *fl_topic_now(fl_sim *sim, int32_t index) {
-    fl_topic_run *topic = &sim->topics[index];
-    if (topic->now == sim->now) {
-        return topic;
-    }
+__attribute__((noinline)) static void advance(const fl_sim *sim, fl_topic_run *topic) {
     for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
-        topic->troubled_time[kind] += topic->troubled[kind] * (double)(sim->now - topic->now);
+        int32_t troubled = 0;
+        for (int status = 1; status < FL_STATUSES; status++) {
+            troubled += status >> kind & 1 ? topic->with_status[status] : 0;
+        }
+        topic->troubled_time[kind] += troubled * (double)(sim->now - topic->now);
     }
     double offered = fl_greater(sim->demand - topic->demand, 0);
     topic->clock[BLOCKED] += topic->slope[BLOCKED] * offered;
@@ -64,35 +70,32 @@ fl_topic_run *fl_topic_now(fl_sim *sim, int32_t index) {
         topic->refused += waiting - topic->waiting;
     }
     topic->demand += offered;
+    topic->pace = topic->slope[FLOWING] * sim->intensity;
     topic->now = sim->now;
+}
+
+fl_topic_run *fl_topic_now(fl_sim *sim, int32_t index) {
+    fl_topic_run *topic = &sim->topics[index];
+    if (topic->now != sim->now) {
+        advance(sim, topic);
+    }
     return topic;
 }
 
-/* Moves a partition from the other clock to the one that it now reads, without a jump in its count. */
-static void switch_clock(const fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    const double *clock = visit->topic->clock;
-    partition->phase += partition->rate * (clock[!partition->flowing] - clock[partition->flowing]);
-    if (visit->topic->may_back_up) {
-        mark_dirty(visit->sim, partition->topic);
+void fl_traffic_block(fl_sim *sim, fl_topic_run *topic, size_t count, double rate) {
+    if (!topic->blocked_count) {
+        topic->expiring_from = sim->now + fl_from_ms(topic->config.delivery_timeout_ms);
     }
+    topic->blocked_count += (int32_t)count;
+    topic->blocked_rate += rate;
+    mark_dirty(sim, topic);
 }
 
-void fl_traffic_block(const fl_visit *visit) {
-    fl_topic_run *topic = visit->topic;
-    if (topic->blocked_count++ == 0) {
-        topic->expiring_from = visit->sim->now + fl_from_ms(topic->config.delivery_timeout_ms);
-    }
-    topic->blocked_rate += visit->partition->rate;
-    switch_clock(visit);
-}
-
-void fl_traffic_unblock(const fl_visit *visit, int64_t backlog) {
-    fl_topic_run *topic = visit->topic;
-    bool last = --topic->blocked_count == 0;
-    topic->blocked_rate = last ? 0 : fl_greater(topic->blocked_rate - visit->partition->rate, 0);
-    topic->buffered = last ? 0 : fl_greater(topic->buffered - (double)backlog, 0);
-    switch_clock(visit);
+void fl_traffic_unblock(fl_sim *sim, fl_topic_run *topic, size_t count, double rate, int64_t backlog) {
+    topic->blocked_count -= (int32_t)count;
+    topic->blocked_rate = topic->blocked_count ? fl_greater(topic->blocked_rate - rate, 0) : 0;
+    topic->buffered = topic->blocked_count ? fl_greater(topic->buffered - (double)backlog, 0) : 0;
+    mark_dirty(sim, topic);
 }
 
 /* Lets `clock` of the records that wait in send() into the buffer. */
@@ -131,5 +134,6 @@ void fl_traffic_plan(fl_sim *sim, int32_t index) {
             due = expiring ? FL_NEVER : topic->expiring_from;
         }
     }
+    topic->pace = topic->slope[FLOWING] * sim->intensity;
     fl_schedule(sim, fl_timer_of_topic(sim, index), due);
 }

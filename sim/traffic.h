@@ -16,9 +16,15 @@ void fl_topic_configure(fl_sim *sim, int32_t topic);
 /* The topic, brought up to now. */
 fl_topic_run *fl_topic_now(fl_sim *sim, int32_t topic);
 
-/* The partition has just stopped flowing, or started again and taken `backlog` records from the buffer. */
-void fl_traffic_block(const fl_visit *visit);
-void fl_traffic_unblock(const fl_visit *visit, int64_t backlog);
+/* `count` partitions, of this rate in all, stop flowing; or start again and take `backlog` records from the buffer. */
+void fl_traffic_block(fl_sim *sim, fl_topic_run *topic, size_t count, double rate);
+void fl_traffic_unblock(fl_sim *sim, fl_topic_run *topic, size_t count, double rate, int64_t backlog);
+
+/* Moves each of them to the other clock, without a jump in its count. */
+static inline void fl_switch_clock(const fl_visit *visit) {
+    const double *clock = visit->topic->clock;
+    visit->partition->phase += visit->partition->rate * (clock[visit->roles->flowing] - clock[!visit->roles->flowing]);
+}
 
 /* Sets the clocks' slopes until the next change; also handles the topic's timer. */
 void fl_traffic_plan(fl_sim *sim, int32_t topic);
@@ -26,11 +32,11 @@ void fl_traffic_plan(fl_sim *sim, int32_t topic);
 /* The records that have reached the buffer for this partition, with the fraction towards the next. */
 static inline double fl_arrived(const fl_visit *visit) {
     const fl_partition *partition = visit->partition;
-    return partition->phase + partition->rate * visit->topic->clock[partition->flowing];
+    return partition->phase + partition->rate * visit->topic->clock[visit->roles->flowing];
 }
 
 /* How many of a flowing partition's records arrived in the last `span` microseconds. */
 static inline int64_t fl_arrived_within(const fl_visit *visit, double span) {
-    double pace = visit->partition->rate * visit->topic->slope[true] * visit->sim->intensity;
+    double pace = visit->partition->rate * visit->topic->pace;
     return visit->partition->sent - (int64_t)(fl_arrived(visit) - pace * span);
 }

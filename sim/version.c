@@ -22,6 +22,7 @@ static const releases table[FL_RULE_COUNT][2] = {
     [FL_RULE_SHRINK_BUMPS_EPOCH] =       {BEFORE(3, 6),                   ABSENT},
     [FL_RULE_MIN_ISR_HOLDS_HW] =         {SINCE(3, 7),                    SINCE(3, 7)},
     [FL_RULE_SEVERAL_LOG_DIRS] =         {SINCE(3, 7),                    ALWAYS},
+    [FL_RULE_DIRECTORY_IDS] =            {SINCE(3, 7),                    ABSENT},
     [FL_RULE_REASSIGN_WAITS_FOR_ALL] =   {BETWEEN((3, 8, 0), (4, 4, 0)),  ALWAYS},
     [FL_RULE_REASSIGN_GUARDS_DECREASE] = {SINCE(4, 4),                    ABSENT},
     [FL_RULE_UNCLEAN_ELECTION] =         {SINCE(3, 9),                    ALWAYS},

@@ -18,6 +18,7 @@ typedef enum {
     FL_RULE_SHRINK_BUMPS_EPOCH,     /* any ISR shrink raises the leader epoch */
     FL_RULE_MIN_ISR_HOLDS_HW,       /* the high watermark is held under min ISR, which is capped at the replica count */
     FL_RULE_SEVERAL_LOG_DIRS,       /* a broker survives a failed log directory */
+    FL_RULE_DIRECTORY_IDS,          /* the metadata says which log directory holds each replica */
     FL_RULE_REASSIGN_WAITS_FOR_ALL, /* a reassignment ends only with every target replica in the ISR */
     FL_RULE_REASSIGN_GUARDS_DECREASE, /* likewise, but only when the replication factor falls */
     FL_RULE_UNCLEAN_ELECTION,         /* unclean.leader.election.enable is obeyed */

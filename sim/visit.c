@@ -8,6 +8,8 @@
 #include "sim/page_cache.h"
 #include "sim/producer.h"
 #include "sim/replication.h"
+#include "sim/routine.h"
+#include "sim/slow.h"
 #include "sim/traffic.h"
 
 FL_RARE static void survey_unusual(fl_visit *visit) {
@@ -25,58 +27,77 @@ FL_RARE static void survey_unusual(fl_visit *visit) {
         visit->stale |= broker->stale ? bit : 0;
         visit->slow |= broker->slow_faults && fl_speed_of(sim, node, visit->index) < 1 ? bit : 0;
         visit->no_clients |= fl_cut_from(sim, node) & FL_FROM_CLIENTS ? bit : 0;
+        visit->no_producer |= visit->no_clients | (broker->retransmitting ? bit : 0);
     }
 }
 
-void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t index) {
+fl_visit fl_visit_survey(fl_sim *sim, int32_t index) {
     fl_partition *partition = &sim->partitions[index];
-    const uint16_t *nodes = &sim->slot_nodes[partition->first_slot];
-    fl_traits traits = 0;
-    for (int slot = 0; slot < partition->slot_count; slot++) {
-        traits |= sim->traits[nodes[slot]] << slot;
+    fl_traits traits = fl_traits_of(sim, partition);
+    fl_visit visit = {.sim = sim,
+                      .topic = fl_topic_now(sim, partition->topic),
+                      .partition = partition,
+                      .replicas = &sim->replicas[partition->first_slot],
+                      .nodes = &sim->slot_nodes[partition->first_slot],
+                      .index = index,
+                      .slot_count = partition->slot_count,
+                      .state = &partition->state,
+                      .roles = &partition->roles,
+                      .serving = (fl_slot_set)(traits >> FL_LANE_SERVING),
+                      .fetching = (fl_slot_set)(traits >> FL_LANE_FETCHING),
+                      .usable = (fl_slot_set)(traits >> FL_LANE_USABLE),
+                      .unusual = (fl_slot_set)(traits >> FL_LANE_UNUSUAL)};
+    if (visit.unusual) {
+        survey_unusual(&visit);
     }
-    *visit = (fl_visit){.sim = sim,
-                        .partition = partition,
-                        .replicas = &sim->replicas[partition->first_slot],
-                        .nodes = nodes,
-                        .topic = fl_topic_now(sim, partition->topic),
-                        .index = index,
-                        .serving = (fl_slot_set)(traits >> FL_LANE_SERVING),
-                        .fetching = (fl_slot_set)(traits >> FL_LANE_FETCHING),
-                        .usable = (fl_slot_set)(traits >> FL_LANE_USABLE),
-                        .unusual = (fl_slot_set)(traits >> FL_LANE_UNUSUAL),
-                        .wake_at = FL_NEVER,
-                        .wake_slot = FL_NO_SLOT};
-    if (visit->unusual) {
-        survey_unusual(visit);
-    }
+    return visit;
+}
+
+void fl_visit_pass_time(fl_visit *visit) {
     fl_producer_append(visit);
     fl_catch_up_read(visit);
     fl_advance_high_watermark(visit);
-    if (sim->page_caches) {
-        fl_page_cache_track(visit);
+    fl_page_cache_track(visit);
+}
+
+void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition) {
+    *visit = fl_visit_survey(sim, partition);
+    fl_visit_pass_time(visit);
+}
+
+static void cancel_wake(const fl_visit *visit) {
+    if (visit->partition->wake_slot != FL_NO_SLOT) {
+        int32_t node = visit->nodes[visit->partition->wake_slot];
+        visit->partition->wake_slot = FL_NO_SLOT;
+        if (--visit->sim->nodes[node].waking == 0) {
+            fl_schedule(visit->sim, fl_timer_of_node(node, FL_TIMER_WAKE), FL_NEVER);
+        }
     }
 }
 
-static void set_wake(fl_visit *visit) {
-    fl_sim *sim = visit->sim;
+void fl_visit_wake(const fl_visit *visit, fl_time time, int slot) {
     fl_partition *partition = visit->partition;
-    if (visit->wake_slot != FL_NO_SLOT) {
-        int32_t node = visit->nodes[visit->wake_slot];
-        sim->nodes[node].waking++;
-        fl_schedule_by(sim, fl_timer_of_node(node, FL_TIMER_WAKE), visit->wake_at);
+    if (time < (partition->wake_slot == FL_NO_SLOT ? FL_NEVER : partition->wake_at)) {
+        cancel_wake(visit);
+        partition->wake_at = time;
+        partition->wake_slot = (int8_t)slot;
+        visit->sim->nodes[visit->nodes[slot]].waking++;
+        fl_schedule_by(visit->sim, fl_timer_of_node(visit->nodes[slot], FL_TIMER_WAKE), time);
     }
-    if (partition->wake_slot != FL_NO_SLOT) {
-        int32_t node = visit->nodes[partition->wake_slot];
-        if (--sim->nodes[node].waking == 0) {
-            fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_WAKE), FL_NEVER);
-        }
+}
+
+FL_EFFECT cancel_wakes(const fl_batch *batch, int unused) {
+    (void)unused;
+    FL_EACH_VISIT(visit, batch) {
+        cancel_wake(visit);
     }
-    partition->wake_at = visit->wake_at;
-    partition->wake_slot = (int8_t)visit->wake_slot;
 }
 
 void fl_visit_end(fl_visit *visit) {
+    if (visit->roles->watched) {
+        fl_do(visit, cancel_wakes, 0);
+        visit->roles->watched = false;
+    }
     do {
         fl_replication_arrange(visit);
     } while (fl_isr_expand(visit));
@@ -85,16 +106,10 @@ void fl_visit_end(fl_visit *visit) {
     fl_availability_update(visit);
     fl_isr_watch(visit);
     fl_elections_watch(visit);
-    set_wake(visit);
 }
 
-FL_INLINE_ALL void fl_refresh_broker(fl_sim *sim, int32_t node) {
-    const fl_broker *broker = &sim->nodes[node];
-    for (int32_t i = 0; i < broker->replica_count; i++) {
-        fl_visit visit;
-        fl_visit_begin(&visit, sim, fl_held_by(sim, broker, i).partition);
-        fl_visit_end(&visit);
-    }
+void fl_refresh_broker(fl_sim *sim, int32_t node) {
+    fl_run_broker_errand(sim, node, (fl_errand){0});
 }
 
 void fl_refresh_partition(fl_sim *sim, int32_t partition) {
@@ -106,7 +121,7 @@ void fl_refresh_partition(fl_sim *sim, int32_t partition) {
 void fl_wake_partitions(fl_sim *sim, int32_t node) {
     const fl_broker *broker = &sim->nodes[node];
     for (int32_t i = 0; i < broker->replica_count; i++) {
-        fl_held_replica held = fl_held_by(sim, broker, i);
+        fl_held_replica held = broker->replicas[i];
         const fl_partition *partition = &sim->partitions[held.partition];
         if (partition->wake_slot != held.slot) {
             continue;

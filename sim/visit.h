@@ -6,25 +6,34 @@
 
 #include "sim/model.h"
 
+typedef struct fl_recorder fl_recorder;
+
 typedef struct {
     fl_sim *sim;
+    fl_topic_run *topic;
     fl_partition *partition;
     fl_replica *replicas;
     const uint16_t *nodes; /* by slot */
-    fl_topic_run *topic;
     int32_t index;
+    int slot_count;
+
+    /* The partition's own, except in a routine (routine.h). */
+    fl_partition_state *state;
+    fl_roles *roles;
+    fl_recorder *recorder;
 
     /* How each replica's broker stands now. */
     fl_slot_set serving, fetching, usable;
-    fl_slot_set unusual;                 /* paused, cut off, slow, stale or with a failed directory */
-    fl_slot_set stale, slow, no_clients; /* each within `unusual` */
-
-    fl_time wake_at;
-    int wake_slot;
+    fl_slot_set unusual;                              /* cut off, slow, stale or with a failed directory */
+    fl_slot_set stale, slow, no_clients, no_producer; /* each within `unusual` */
 } fl_visit;
 
 void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition);
 void fl_visit_end(fl_visit *visit);
+
+/* fl_visit_begin is these two steps. */
+fl_visit fl_visit_survey(fl_sim *sim, int32_t partition);
+void fl_visit_pass_time(fl_visit *visit);
 
 /* Visits all of a broker's partitions, after a change to the broker alone. */
 void fl_refresh_broker(fl_sim *sim, int32_t node);
@@ -34,11 +43,15 @@ void fl_refresh_partition(fl_sim *sim, int32_t partition);
 void fl_wake_partitions(fl_sim *sim, int32_t node);
 
 /* Asks for another visit by `time`. One timer for `slot`'s broker serves all that ask for the same reason. */
-static inline void fl_visit_wake(fl_visit *visit, fl_time time, int slot) {
-    if (time < visit->wake_at) {
-        visit->wake_at = time;
-        visit->wake_slot = slot;
+void fl_visit_wake(const fl_visit *visit, fl_time time, int slot);
+
+static inline fl_traits fl_traits_of(const fl_sim *sim, const fl_partition *partition) {
+    const uint16_t *nodes = &sim->slot_nodes[partition->first_slot];
+    fl_traits traits = 0;
+    for (size_t slot = partition->slot_count; slot-- > 0;) {
+        traits = 2 * traits + sim->traits[nodes[slot]];
     }
+    return traits;
 }
 
 static inline fl_partition_notes *fl_notes(const fl_visit *visit) {
@@ -46,16 +59,16 @@ static inline fl_partition_notes *fl_notes(const fl_visit *visit) {
 }
 
 static inline fl_slot_set fl_all_slots(const fl_visit *visit) {
-    return (fl_slot_set)((1U << visit->partition->slot_count) - 1);
+    return (fl_slot_set)((1U << visit->slot_count) - 1);
 }
 
-static inline fl_slot_set fl_following(const fl_partition *partition) {
-    return partition->trailing | partition->chasing;
+static inline fl_slot_set fl_following(const fl_visit *visit) {
+    return visit->roles->trailing | visit->roles->chasing;
 }
 
 /* Those of `among`, all followers, that fetch from `leader`. */
 static inline fl_slot_set fl_followers_of(const fl_visit *visit, int leader, fl_slot_set among) {
-    if (visit->partition->leading == fl_slot_bit(leader)) {
+    if (visit->roles->leading == fl_slot_bit(leader)) {
         return among;
     }
     fl_slot_set followers = 0;
@@ -67,23 +80,5 @@ static inline fl_slot_set fl_followers_of(const fl_visit *visit, int leader, fl_
 
 /* The partition as the broker in `slot` last heard of it. */
 static inline const fl_partition_state *fl_view(const fl_visit *visit, int slot) {
-    return fl_set_has(visit->stale, slot) ? &visit->sim->views[visit->partition->first_slot + slot]
-                                          : &visit->partition->state;
-}
-
-/* The `position`th replica of a broker, in a loop over them all: starts to load what later turns will need. */
-static inline fl_held_replica fl_held_by(const fl_sim *sim, const fl_broker *broker, int32_t position) {
-    enum { FAR = 12, NEAR = 6 };
-    if (position + FAR < broker->replica_count) {
-        const char *far = (const char *)&sim->partitions[broker->replicas[position + FAR].partition];
-        __builtin_prefetch(far);
-        __builtin_prefetch(far + 64);
-        int32_t first_slot = sim->partitions[broker->replicas[position + NEAR].partition].first_slot;
-        const char *near = (const char *)&sim->replicas[first_slot];
-        __builtin_prefetch(near);
-        __builtin_prefetch(near + 64);
-        __builtin_prefetch(near + 128);
-        __builtin_prefetch(&sim->slot_nodes[first_slot]);
-    }
-    return broker->replicas[position];
+    return fl_set_has(visit->stale, slot) ? &visit->sim->views[visit->partition->first_slot + slot] : visit->state;
 }

@@ -43,7 +43,7 @@ static void pass_time(fl_watch *watch, fl_time now) {
     FL_REQUIRE(elapsed >= 0, watch, FL_NO_PARTITION, "event times never fall", "a step went back");
     fl_picture_advance(&watch->before, now);
     for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
-        unsigned status = watch->before.partitions[index].partition->status;
+        unsigned status = watch->before.partitions[index].partition->roles.status;
         for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
             watch->troubled_time[kind] += status >> kind & 1 ? (double)elapsed : 0;
         }
@@ -70,7 +70,7 @@ static void observe(void *context, fl_sim *sim) {
         if (first) {
             fl_logs_begin(watch, index);
         } else {
-            fl_shadow_log written = seen->logs[watch->before.partitions[index].partition->writer];
+            fl_shadow_log written = seen->logs[watch->before.partitions[index].partition->roles.writer];
             fl_logs_follow_step(watch, index);
             fl_ledger_follow_step(watch, index, written);
         }

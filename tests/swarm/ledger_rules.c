@@ -18,7 +18,7 @@ static void acknowledge(fl_watch *watch, int32_t partition, fl_shadow_log writte
 
 static int64_t unaccounted(const fl_partition_watch *seen, const fl_visit *now) {
     const fl_partition *partition = now->partition;
-    int64_t unanswered = partition->flowing ? now->replicas[partition->writer].end - partition->tail_start : 0;
+    int64_t unanswered = partition->roles.flowing ? now->replicas[partition->roles.writer].end - partition->tail_start : 0;
     return partition->sent - unanswered - seen->acked - seen->lost_in_transit - seen->expired;
 }
 
@@ -27,9 +27,9 @@ static int64_t unaccounted(const fl_partition_watch *seen, const fl_visit *now) 
 static void follow_late_answers(fl_watch *watch, const fl_visit *after, fl_shadow_log written, int64_t count) {
     fl_partition_watch *seen = &watch->partitions[after->index];
     const fl_partition *partition = after->partition;
-    const fl_replica *writer = &after->replicas[partition->writer];
-    fl_shadow_log log = partition->flowing ? seen->logs[partition->writer] : written;
-    int64_t end = partition->flowing ? MIN(partition->tail_start, writer->high_watermark) : partition->tail_start;
+    const fl_replica *writer = &after->replicas[partition->roles.writer];
+    fl_shadow_log log = partition->roles.flowing ? seen->logs[partition->roles.writer] : written;
+    int64_t end = partition->roles.flowing ? MIN(partition->tail_start, writer->high_watermark) : partition->tail_start;
     if (count <= end) {
         seen->unanswered_from = end;
         acknowledge(watch, after->index, log, end);
@@ -85,11 +85,11 @@ static void check_candidates(fl_watch *watch, const fl_visit *now) {
     const fl_partition_watch *seen = &watch->partitions[now->index];
     const fl_partition *partition = now->partition;
     fl_shadow_log committed = seen->committed;
-    if (partition->flowing && now->replicas[partition->writer].high_watermark > committed.end) {
-        committed = fl_shadow_prefix(seen->logs[partition->writer], now->replicas[partition->writer].high_watermark);
+    if (partition->roles.flowing && now->replicas[partition->roles.writer].high_watermark > committed.end) {
+        committed = fl_shadow_prefix(seen->logs[partition->roles.writer], now->replicas[partition->roles.writer].high_watermark);
     }
     FL_EACH_SLOT(slot, (partition->state.isr | partition->state.elr) & partition->state.assigned) {
-        int holder = fl_set_has(partition->trailing, (int)slot) ? now->replicas[slot].source : (int)slot;
+        int holder = fl_set_has(partition->roles.trailing, (int)slot) ? now->replicas[slot].source : (int)slot;
         int64_t held = fl_shadow_common(seen->logs[holder], committed);
         FL_REQUIRE(held == committed.end, watch, now->index, "the ISR and ELR hold all that acks=all acknowledged",
                    "slot %u holds %" PRId64 " of %" PRId64, slot, held, committed.end);

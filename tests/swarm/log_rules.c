@@ -9,7 +9,7 @@ enum { IMPORTED_EPOCH = -1 };
 static void append(fl_watch *watch, const fl_visit *now, int slot) {
     fl_partition_watch *seen = &watch->partitions[now->index];
     int64_t end = now->replicas[slot].end;
-    FL_REQUIRE(end == seen->logs[slot].end || (end > seen->logs[slot].end && slot == now->partition->writer), watch,
+    FL_REQUIRE(end == seen->logs[slot].end || (end > seen->logs[slot].end && slot == now->partition->roles.writer), watch,
                now->index, "a leader's log only grows, by its producer", "slot %d went from %" PRId64 " to %" PRId64,
                slot, seen->logs[slot].end, end);
     FL_REQUIRE(fl_history_append(&seen->history, &seen->logs[slot], slot, fl_view(now, slot)->leader_epoch, end), watch,
@@ -42,10 +42,10 @@ void fl_logs_begin(fl_watch *watch, int32_t partition) {
 
 void fl_logs_grow(fl_watch *watch, int32_t partition) {
     const fl_visit *before = &watch->before.partitions[partition];
-    FL_EACH_SLOT(slot, before->partition->leading) {
+    FL_EACH_SLOT(slot, before->partition->roles.leading) {
         append(watch, before, (int)slot);
     }
-    FL_EACH_SLOT(slot, fl_following(before->partition)) {
+    FL_EACH_SLOT(slot, fl_following(before)) {
         FL_REQUIRE(before->replicas[slot].end >= watch->partitions[partition].logs[slot].end, watch, partition,
                    "a log shrinks only by truncation", "slot %u fell to %" PRId64 " as it fetched", slot,
                    before->replicas[slot].end);
@@ -61,7 +61,7 @@ typedef struct {
 
 static holding held_before(const fl_watch *watch, const fl_visit *before, int slot) {
     const fl_shadow_log *logs = watch->partitions[before->index].logs;
-    if (!fl_set_has(before->partition->trailing, slot)) {
+    if (!fl_set_has(before->partition->roles.trailing, slot)) {
         return (holding){logs[slot], logs[slot].end};
     }
     const fl_partition *partition = before->partition;
@@ -75,8 +75,8 @@ static holding held_before(const fl_watch *watch, const fl_visit *before, int sl
 /* A replica may fetch for an instant and then take another role, all in one step: one that joined the ISR, that skipped
  * aged records, or that heard the news just before it stopped. */
 static void fetch_within_step(const fl_step_news *news, const fl_visit *before, const fl_visit *after, holding *held) {
-    FL_EACH_SLOT(slot, (news->skipped | before->stale) & ~fl_following(after->partition) & ~after->partition->leading) {
-        bool chased = fl_set_has(before->partition->chasing & ~before->stale, (int)slot);
+    FL_EACH_SLOT(slot, (news->skipped | before->stale) & ~fl_following(after) & ~after->partition->roles.leading) {
+        bool chased = fl_set_has(before->partition->roles.chasing & ~before->stale, (int)slot);
         int source = chased ? before->replicas[slot].source : before->partition->state.leader;
         bool fetched =
             after->replicas[slot].end > held[slot].most.end || fl_set_has(news->diverged | news->skipped, (int)slot);
@@ -113,13 +113,13 @@ static void follow(fl_watch *watch, const fl_visit *after, int slot, holding hel
     bool truncated = fl_set_has(seen->news.diverged, slot);
     const fl_replica *leader = &watch->live->replicas[after->partition->first_slot + after->replicas[slot].source];
     FL_REQUIRE(!fl_set_has(seen->news.skipped, slot) || after->replicas[slot].end <= leader->high_watermark ||
-                   fl_set_has(after->partition->trailing, slot),
+                   fl_set_has(after->partition->roles.trailing, slot),
                watch, after->index, "retention stops at the high watermark", "slot %d skipped to %" PRId64, slot,
                after->replicas[slot].end);
     bool joined = fl_set_has(fl_list_set(seen->news.joiners), slot);
     bool as_kafka = (truncated ? cut < held.most.end || joined : cut >= held.least) &&
                     (after->replicas[slot].end >= MIN(cut, held.least) ||
-                     (!truncated && fl_set_has(after->partition->trailing, slot)));
+                     (!truncated && fl_set_has(after->partition->roles.trailing, slot)));
     FL_REQUIRE(as_kafka || was_cut(&seen->news, slot), watch, after->index, "a follower cuts by the leader epoch rule",
                "slot %d had %" PRId64 " and has %" PRId64 "; the rule gives %" PRId64, slot, held.least,
                after->replicas[slot].end, cut);
@@ -148,19 +148,19 @@ void fl_logs_follow_step(fl_watch *watch, int32_t partition) {
         held[slot] = held_before(watch, before, (int)slot);
     }
     fetch_within_step(&watch->partitions[partition].news, before, after, held);
-    FL_EACH_SLOT(slot, fl_all_slots(after) & ~fl_following(after->partition)) {
+    FL_EACH_SLOT(slot, fl_all_slots(after) & ~fl_following(after)) {
         const fl_replica *replica = &after->replicas[slot];
-        if (!fl_set_has(after->partition->leading, (int)slot)) {
+        if (!fl_set_has(after->partition->roles.leading, (int)slot)) {
             keep(watch, partition, (int)slot, held[slot], replica->end);
             continue;
         }
-        if (!fl_set_has(before->partition->leading, (int)slot) ||
+        if (!fl_set_has(before->partition->roles.leading, (int)slot) ||
             fl_view(before, (int)slot)->leader_epoch != fl_view(after, (int)slot)->leader_epoch) {
             keep(watch, partition, (int)slot, held[slot], replica->epoch_start);
         }
         append(watch, after, (int)slot);
     }
-    FL_EACH_SLOT(slot, fl_following(after->partition)) {
+    FL_EACH_SLOT(slot, fl_following(after)) {
         follow(watch, after, (int)slot, held[slot]);
     }
     check_common_prefixes(watch, after);

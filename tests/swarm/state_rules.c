@@ -33,7 +33,7 @@ static bool serves(const fl_visit *now, int slot) {
 
 static bool can_follow(const fl_visit *now, int slot) {
     const fl_partition_state *own = fl_view(now, slot);
-    if (own->leader == slot || !fl_set_has(now->partition->leading, own->leader) || !has_log_open(now, slot)) {
+    if (own->leader == slot || !fl_set_has(now->partition->roles.leading, own->leader) || !has_log_open(now, slot)) {
         return false;
     }
     return fl_view(now, own->leader)->leader_epoch == own->leader_epoch &&
@@ -44,11 +44,11 @@ static bool can_follow(const fl_visit *now, int slot) {
 static void check_roles(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     for (int slot = 0; slot < partition->slot_count; slot++) {
-        bool leads = fl_set_has(partition->leading, slot);
+        bool leads = fl_set_has(partition->roles.leading, slot);
         FL_REQUIRE(leads == (serves(now, slot) && fl_view(now, slot)->leader == slot), watch, now->index,
                    "a broker leads while it runs and believes that it leads", "slot %d does %s", slot,
                    leads ? "although it cannot" : "not");
-        if (fl_set_has(fl_following(partition), slot)) {
+        if (fl_set_has(fl_following(now), slot)) {
             FL_REQUIRE(can_follow(now, slot) && now->replicas[slot].source == fl_view(now, slot)->leader, watch,
                        now->index, "a follower fetches from its leader alone", "slot %d cannot", slot);
         } else {
@@ -56,34 +56,34 @@ static void check_roles(fl_watch *watch, const fl_visit *now) {
                        now->index, "a follower that can fetch does", "slot %d does not", slot);
         }
     }
-    watch->saw_zombie |= (partition->leading & ~fl_slot_bit(partition->state.leader)) != 0;
+    watch->saw_zombie |= (partition->roles.leading & ~fl_slot_bit(partition->state.leader)) != 0;
 }
 
 static bool answers_clients(const fl_visit *now, int slot) {
-    return fl_set_has(now->partition->leading, slot) && !(fl_cut_from(now->sim, now->nodes[slot]) & FL_FROM_CLIENTS);
+    return fl_set_has(now->partition->roles.leading, slot) && !(fl_cut_from(now->sim, now->nodes[slot]) & FL_FROM_CLIENTS);
 }
 
 static void check_status(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
-    FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->status & FL_OFFLINE), watch, now->index,
-               "offline means no working leader", "the status is %#x", partition->status);
-    if (partition->status & FL_UNWRITABLE) {
+    FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->roles.status & FL_OFFLINE), watch, now->index,
+               "offline means no working leader", "the status is %#x", partition->roles.status);
+    if (partition->roles.status & FL_UNWRITABLE) {
         return;
     }
-    bool writable = partition->flowing && answers_clients(now, partition->writer);
+    bool writable = partition->roles.flowing && answers_clients(now, partition->roles.writer);
     if (now->topic->config.acks == FL_ACKS_ALL) {
-        const fl_partition_state *view = fl_view(now, partition->writer);
-        fl_slot_set copying = fl_followers_of(now, partition->writer, partition->trailing);
-        writable &= !(view->isr & ~copying & ~fl_slot_bit(partition->writer)) &&
+        const fl_partition_state *view = fl_view(now, partition->roles.writer);
+        fl_slot_set copying = fl_followers_of(now, partition->roles.writer, partition->roles.trailing);
+        writable &= !(view->isr & ~copying & ~fl_slot_bit(partition->roles.writer)) &&
                     fl_set_size(view->isr) >= MIN(now->topic->config.min_insync_replicas, fl_set_size(view->assigned));
     }
     FL_REQUIRE(writable, watch, now->index, "writable means that acks can be met", "the writer is slot %d",
-               partition->writer);
+               partition->roles.writer);
 }
 
 static void check_high_watermarks(fl_watch *watch, const fl_visit *now) {
     fl_partition_watch *seen = &watch->partitions[now->index];
-    FL_EACH_SLOT(slot, now->partition->leading) {
+    FL_EACH_SLOT(slot, now->partition->roles.leading) {
         /* Where the model has fixed it; between visits it is an estimate, from the pace of the moment. */
         int64_t mark = watch->live->replicas[now->partition->first_slot + (int)slot].high_watermark;
         int32_t epoch = fl_view(now, (int)slot)->leader_epoch;
@@ -114,13 +114,13 @@ static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
         return; /* The controller waits for a replica that a reassignment removed, as Kafka's does. */
     }
     FL_REQUIRE(state->leader != FL_NO_SLOT && state->isr == state->assigned && !state->adding && !state->removing &&
-                   (partition->trailing | partition->leading) == state->assigned && !partition->proposed_isr,
+                   (partition->roles.trailing | partition->roles.leading) == state->assigned && !partition->roles.proposed_isr,
                watch, now->index, "a cluster heals", "leader %d, assigned %#x, ISR %#x, trailing %#x", state->leader,
-               state->assigned, state->isr, partition->trailing);
+               state->assigned, state->isr, partition->roles.trailing);
     bool misconfigured = !fl_has_rule(sim->rules, FL_RULE_MIN_ISR_HOLDS_HW) && now->topic->config.acks == FL_ACKS_ALL &&
                          now->topic->config.min_insync_replicas > fl_set_size(state->assigned);
-    FL_REQUIRE(partition->target == state->leader && partition->status == (misconfigured ? FL_UNWRITABLE : 0), watch,
-               now->index, "a healed cluster serves", "the status is %#x", partition->status);
+    FL_REQUIRE(partition->roles.target == state->leader && partition->roles.status == (misconfigured ? FL_UNWRITABLE : 0), watch,
+               now->index, "a healed cluster serves", "the status is %#x", partition->roles.status);
     if (sim->cluster->mode == FL_KRAFT && sim->config.auto_leader_rebalance_enable &&
         fl_has_rule(sim->rules, FL_RULE_REBALANCE)) {
         FL_REQUIRE(state->leader == fl_list_first(state->replicas), watch, now->index, "preferred leaders return",

@@ -1,0 +1,16 @@
+/* bandwidth.h: how fast followers catch up.
+ * A broker's followers take equal shares of what its live traffic leaves, and of what its rack and zone have to spare.
+ * On the sending side only the total is limited: all receivers together get no more than all senders have.
+ * One timer for each broker finishes followers in batches, late by at most 2% or 50 ms. */
+#pragma once
+
+#include "sim/model.h"
+
+/* The broker's intake, brought up to now. */
+fl_intake *fl_intake_now(fl_sim *sim, int32_t node);
+
+/* Before its first follower is listed. */
+void fl_intake_open(fl_sim *sim, int32_t node);
+
+/* Shares out bandwidth anew wherever something changed, at the end of a step. */
+void fl_bandwidth_plan(fl_sim *sim);
