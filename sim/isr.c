@@ -136,7 +136,7 @@ static fl_time next_check(const fl_visit *visit, fl_time after) {
     return fl_tick_after(sim->nodes[visit->nodes[visit->state->leader]].up_at, period, after);
 }
 
-static fl_time lag_deadline(const fl_visit *visit, int slot) {
+fl_time fl_lag_deadline(const fl_visit *visit, int slot) {
     return visit->replicas[slot].caught_up_at + fl_from_ms(visit->sim->config.replica_lag_time_max_ms);
 }
 
@@ -144,7 +144,7 @@ void fl_isr_shrink(fl_visit *visit) {
     fl_time now = visit->sim->now;
     fl_slot_set leaving = 0;
     FL_EACH_SLOT(slot, not_keeping_up(visit)) {
-        leaving |= (fl_slot_set)((lag_deadline(visit, (int)slot) < now && is_behind(visit, (int)slot)) << slot);
+        leaving |= (fl_slot_set)((fl_lag_deadline(visit, (int)slot) < now && is_behind(visit, (int)slot)) << slot);
     }
     if (leaving && next_check(visit, now - 1) == now) {
         propose(visit, leaving, FL_NO_SLOT);
@@ -166,13 +166,13 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
 
 FL_EFFECT watch(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
-        fl_time deadline = lag_deadline(visit, slot);
+        fl_time deadline = fl_lag_deadline(visit, slot);
         fl_visit_wake(visit, deadline > visit->sim->now ? deadline : next_removal(FL_ASIDE(visit), slot), slot);
     }
 }
 
 void fl_isr_watch(fl_visit *visit) {
-    FL_EACH_SLOT(slot, not_keeping_up(visit)) {
+    FL_EACH_SLOT(slot, not_keeping_up(visit) | visit->lingering) {
         fl_do(visit, watch, (int)slot);
         visit->roles->watched = true;
     }

@@ -12,6 +12,9 @@ bool fl_isr_expand(fl_visit *visit);
 /* Removes those that have lagged too long, if the leader checks now. */
 void fl_isr_shrink(fl_visit *visit);
 
+/* Until when a follower that has stopped counts as caught up. */
+fl_time fl_lag_deadline(const fl_visit *visit, int slot);
+
 /* Asks for a visit when a follower may next have lagged too long. */
 void fl_isr_watch(fl_visit *visit);
 

@@ -53,8 +53,8 @@ static void update_elr(fl_partition_state *state, fl_slot_set isr, const fl_prop
 
 static bool may_recover(const fl_partition_state *state, fl_slot_set isr, fl_slot_set usable,
                         fl_recovery_strategy strategy) {
-    return strategy == FL_RECOVERY_AGGRESSIVE ||
-           (strategy == FL_RECOVERY_BALANCED && !isr && !state->elr && !(state->last_known_elr & state->assigned & ~usable));
+    return strategy == FL_RECOVERY_AGGRESSIVE || (strategy == FL_RECOVERY_BALANCED && !isr && !state->elr &&
+                                                  !(state->last_known_elr & state->assigned & ~usable));
 }
 
 /* No member of the ISR can lead. */

@@ -19,7 +19,8 @@ fl_slot_set fl_maximal_isr(const fl_visit *visit, int leader) {
 }
 
 fl_watermark fl_watermark_of(const fl_visit *visit, int leader) {
-    fl_slot_set awaited = fl_maximal_isr(visit, leader) & ~fl_slot_bit(leader);
+    fl_slot_set awaited =
+        (fl_maximal_isr(visit, leader) | (visit->lingering & visit->state->assigned)) & ~fl_slot_bit(leader);
     if (awaited & ~fl_followers_of(visit, leader, fl_following(visit)) ||
         fl_holds_high_watermark(fl_view(visit, leader), &visit->topic->config, visit->sim->rules)) {
         return FL_WATERMARK_HELD;
@@ -127,8 +128,9 @@ FL_EFFECT open_epoch(const fl_batch *batch, int leader) {
         if (leader != visit->state->leader) {
             continue;
         }
-        FL_EACH_SLOT(slot, visit->state->isr) {
-            visit->replicas[slot].caught_up_at = visit->sim->now;
+        for (int slot = 0; slot < visit->slot_count; slot++) {
+            visit->replicas[slot].caught_up_at =
+                visit->state->isr >> slot & 1 && slot != leader ? visit->sim->now : -FL_NEVER;
         }
         if (fl_log_lacks_acked(visit, leader)) {
             fl_note_doomed_records(FL_ASIDE(visit));

@@ -58,7 +58,7 @@ static void reset_partition(fl_sim *sim, int32_t index, double phase) {
         .slot_count = layout->slot_count};
     sim->notes[index] = (fl_partition_notes){.first_phase = phase, .first_pair = sim->notes[index].first_pair};
     for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++) {
-        sim->replicas[slot] = (fl_replica){.fetch_cycle = sim->replicas[slot].fetch_cycle};
+        sim->replicas[slot] = (fl_replica){.caught_up_at = -FL_NEVER, .fetch_cycle = sim->replicas[slot].fetch_cycle};
         sim->logs[slot] = (fl_log_notes){0};
         if (sim->page_caches) {
             sim->page_caches[slot].written = sim->page_caches[slot].count = 0;

@@ -23,7 +23,10 @@ FL_RARE static void survey_unusual(fl_visit *visit) {
             visit->serving &= ~bit;
             visit->fetching &= ~bit;
         }
-        visit->usable &= broker->reported_dirs >> dir & 1 ? ~bit : ~0;
+        if (broker->reported_dirs >> dir & 1) {
+            visit->lingering |= sim->now < fl_lag_deadline(visit, (int)slot) ? visit->usable & bit : 0;
+            visit->usable &= ~bit;
+        }
         visit->stale |= broker->stale ? bit : 0;
         visit->slow |= broker->slow_faults && fl_speed_of(sim, node, visit->index) < 1 ? bit : 0;
         visit->no_clients |= fl_cut_from(sim, node) & FL_FROM_CLIENTS ? bit : 0;

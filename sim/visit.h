@@ -26,6 +26,7 @@ typedef struct {
     fl_slot_set serving, fetching, usable;
     fl_slot_set unusual;                              /* cut off, slow, stale or with a failed directory */
     fl_slot_set stale, slow, no_clients, no_producer; /* each within `unusual` */
+    fl_slot_set lingering; /* gone with their directory, while a leader still expects them back in the ISR */
 } fl_visit;
 
 void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition);

@@ -18,7 +18,8 @@ static void acknowledge(fl_watch *watch, int32_t partition, fl_shadow_log writte
 
 static int64_t unaccounted(const fl_partition_watch *seen, const fl_visit *now) {
     const fl_partition *partition = now->partition;
-    int64_t unanswered = partition->roles.flowing ? now->replicas[partition->roles.writer].end - partition->tail_start : 0;
+    int64_t unanswered =
+        partition->roles.flowing ? now->replicas[partition->roles.writer].end - partition->tail_start : 0;
     return partition->sent - unanswered - seen->acked - seen->lost_in_transit - seen->expired;
 }
 
@@ -43,13 +44,14 @@ static void follow_answers(fl_watch *watch, const fl_visit *before, const fl_vis
     const fl_partition *is = after->partition;
     fl_partition_watch *seen = &watch->partitions[before->index];
     seen->expired += seen->news.expired;
-    int64_t answered = answerable(before, &before->replicas[was->writer]);
-    if (was->flowing && (!is->flowing || is->writer != was->writer || is->tail_start != was->tail_start)) {
+    int64_t answered = answerable(before, &before->replicas[was->roles.writer]);
+    if (was->roles.flowing &&
+        (!is->roles.flowing || is->roles.writer != was->roles.writer || is->tail_start != was->tail_start)) {
         acknowledge(watch, before->index, written, answered);
     }
     int64_t late = unaccounted(seen, after);
-    bool lagging = was->watermark == FL_WATERMARK_BEHIND || is->watermark == FL_WATERMARK_BEHIND;
-    if (late > 0 && (lagging || (was->flowing && late <= written.end - answered))) {
+    bool lagging = was->roles.watermark == FL_WATERMARK_BEHIND || is->roles.watermark == FL_WATERMARK_BEHIND;
+    if (late > 0 && (lagging || (was->roles.flowing && late <= written.end - answered))) {
         follow_late_answers(watch, after, written, late);
     }
     seen->unanswered_from = is->tail_start;
@@ -86,7 +88,8 @@ static void check_candidates(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     fl_shadow_log committed = seen->committed;
     if (partition->roles.flowing && now->replicas[partition->roles.writer].high_watermark > committed.end) {
-        committed = fl_shadow_prefix(seen->logs[partition->roles.writer], now->replicas[partition->roles.writer].high_watermark);
+        committed = fl_shadow_prefix(seen->logs[partition->roles.writer],
+                                     now->replicas[partition->roles.writer].high_watermark);
     }
     FL_EACH_SLOT(slot, (partition->state.isr | partition->state.elr) & partition->state.assigned) {
         int holder = fl_set_has(partition->roles.trailing, (int)slot) ? now->replicas[slot].source : (int)slot;
@@ -129,11 +132,12 @@ void fl_ledger_finish(fl_watch *watch, int32_t partition) {
     const fl_visit *last = &watch->before.partitions[partition];
     const fl_partition *state = last->partition;
     fl_partition_watch *seen = &watch->partitions[partition];
-    if (state->flowing) {
-        acknowledge(watch, partition, seen->logs[state->writer], answerable(last, &last->replicas[state->writer]));
+    if (state->roles.flowing) {
+        acknowledge(watch, partition, seen->logs[state->roles.writer],
+                    answerable(last, &last->replicas[state->roles.writer]));
     }
-    bool led = fl_set_has(state->leading, state->state.leader);
-    const fl_shadow_log *reference = &seen->logs[led ? state->state.leader : state->writer];
+    bool led = fl_set_has(state->roles.leading, state->state.leader);
+    const fl_shadow_log *reference = &seen->logs[led ? state->state.leader : state->roles.writer];
     fl_loss_bounds own = fl_history_take_losses(&seen->history, reference, 1, note_ageing(seen, last));
     own.least = led ? own.least : 0;
     check_losses(watch, partition, own);

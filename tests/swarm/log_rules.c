@@ -9,9 +9,9 @@ enum { IMPORTED_EPOCH = -1 };
 static void append(fl_watch *watch, const fl_visit *now, int slot) {
     fl_partition_watch *seen = &watch->partitions[now->index];
     int64_t end = now->replicas[slot].end;
-    FL_REQUIRE(end == seen->logs[slot].end || (end > seen->logs[slot].end && slot == now->partition->roles.writer), watch,
-               now->index, "a leader's log only grows, by its producer", "slot %d went from %" PRId64 " to %" PRId64,
-               slot, seen->logs[slot].end, end);
+    FL_REQUIRE(end == seen->logs[slot].end || (end > seen->logs[slot].end && slot == now->partition->roles.writer),
+               watch, now->index, "a leader's log only grows, by its producer",
+               "slot %d went from %" PRId64 " to %" PRId64, slot, seen->logs[slot].end, end);
     FL_REQUIRE(fl_history_append(&seen->history, &seen->logs[slot], slot, fl_view(now, slot)->leader_epoch, end), watch,
                now->index, "logs agree wherever epoch and offset agree", "slot %d reused offsets below %" PRId64, slot,
                end);
@@ -67,7 +67,7 @@ static holding held_before(const fl_watch *watch, const fl_visit *before, int sl
     const fl_partition *partition = before->partition;
     int8_t source = before->replicas[slot].source;
     double pace = partition->rate * before->topic->slope[true] * before->sim->intensity;
-    int64_t in_flight = (int64_t)(pace * before->sim->fetch_cycles[partition->first_slot + slot]) + 1;
+    int64_t in_flight = (int64_t)(pace * before->replicas[slot].fetch_cycle) + 1;
     int64_t fetched = MAX(logs[source].end - in_flight, before->replicas[source].high_watermark);
     return (holding){logs[source], MAX(logs[slot].end, fetched)};
 }

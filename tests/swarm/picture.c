@@ -38,7 +38,7 @@ void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
     DETACH(twin->views, cluster->slot_count);
     DETACH(twin->slowdowns.items, sim->slowdowns.count);
     for (int32_t node = 0; node < cluster->broker_count; node++) {
-        DETACH(twin->nodes[node].chases.items, twin->nodes[node].chases.count);
+        DETACH(twin->nodes[node].intake.chases.items, twin->nodes[node].intake.chases.count);
     }
 }
 

@@ -60,13 +60,14 @@ static void check_roles(fl_watch *watch, const fl_visit *now) {
 }
 
 static bool answers_clients(const fl_visit *now, int slot) {
-    return fl_set_has(now->partition->roles.leading, slot) && !(fl_cut_from(now->sim, now->nodes[slot]) & FL_FROM_CLIENTS);
+    return fl_set_has(now->partition->roles.leading, slot) &&
+           !(fl_cut_from(now->sim, now->nodes[slot]) & FL_FROM_CLIENTS);
 }
 
 static void check_status(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
-    FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->roles.status & FL_OFFLINE), watch, now->index,
-               "offline means no working leader", "the status is %#x", partition->roles.status);
+    FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->roles.status & FL_OFFLINE), watch,
+               now->index, "offline means no working leader", "the status is %#x", partition->roles.status);
     if (partition->roles.status & FL_UNWRITABLE) {
         return;
     }
@@ -114,13 +115,15 @@ static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
         return; /* The controller waits for a replica that a reassignment removed, as Kafka's does. */
     }
     FL_REQUIRE(state->leader != FL_NO_SLOT && state->isr == state->assigned && !state->adding && !state->removing &&
-                   (partition->roles.trailing | partition->roles.leading) == state->assigned && !partition->roles.proposed_isr,
+                   (partition->roles.trailing | partition->roles.leading) == state->assigned &&
+                   !partition->roles.proposed_isr,
                watch, now->index, "a cluster heals", "leader %d, assigned %#x, ISR %#x, trailing %#x", state->leader,
                state->assigned, state->isr, partition->roles.trailing);
     bool misconfigured = !fl_has_rule(sim->rules, FL_RULE_MIN_ISR_HOLDS_HW) && now->topic->config.acks == FL_ACKS_ALL &&
                          now->topic->config.min_insync_replicas > fl_set_size(state->assigned);
-    FL_REQUIRE(partition->roles.target == state->leader && partition->roles.status == (misconfigured ? FL_UNWRITABLE : 0), watch,
-               now->index, "a healed cluster serves", "the status is %#x", partition->roles.status);
+    FL_REQUIRE(partition->roles.target == state->leader &&
+                   partition->roles.status == (misconfigured ? FL_UNWRITABLE : 0),
+               watch, now->index, "a healed cluster serves", "the status is %#x", partition->roles.status);
     if (sim->cluster->mode == FL_KRAFT && sim->config.auto_leader_rebalance_enable &&
         fl_has_rule(sim->rules, FL_RULE_REBALANCE)) {
         FL_REQUIRE(state->leader == fl_list_first(state->replicas), watch, now->index, "preferred leaders return",
