@@ -106,7 +106,7 @@ static void publish(fl_visit *visit, const fl_partition_state *before, fl_decisi
 static void complete_proposal(fl_visit *visit, fl_proposal *proposal) {
     const fl_partition_state *state = visit->state;
     proposal->usable = visit->usable;
-    if (visit->topic->policy.recovery != FL_RECOVERY_NONE &&
+    if (visit->topic->policy.recovery != FL_RECOVERY_NONE && visit->usable &&
         !(state->isr & visit->usable & ~proposal->leaving & ~state->removing)) {
         proposal->by_log_length = fl_logs_by_length(visit);
     }
