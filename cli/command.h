@@ -21,6 +21,7 @@ extern const fl_command fl_compare_command;
 extern const fl_command fl_sql_command;
 extern const fl_command fl_describe_command;
 extern const fl_command fl_replay_command;
+extern const fl_command fl_explain_command;
 extern const fl_command fl_report_command;
 extern const fl_command fl_import_command;
 extern const fl_command fl_check_command;

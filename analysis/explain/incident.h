@@ -1,0 +1,63 @@
+/* incident.h: a run's incidents, whether or not its trials kept them. */
+#pragma once
+
+#include "analysis/store/trials.h"
+
+/* Returns a temporary database that holds one trial of `db`, with its events up to `until`; or NULL with the reason. */
+typedef fl_db *fl_trial_player(fl_db *db, fl_stored_trial *trial, fl_time until, GError **error);
+
+typedef struct {
+    fl_db *db;
+    fl_trial_player *play;
+} fl_results;
+
+typedef struct {
+    int64_t id, trial;
+    char *policy, *kind;
+    char *fault;            /* or NULL */
+    char *when, *when_over; /* as fl_say_moment has them */
+    double start_s, end_s;
+    int64_t cause; /* the seq of the event that began it */
+    int64_t partitions, lost;
+    double unwritable_s;
+    double weight;
+} fl_stored_incident;
+
+void fl_stored_incident_free(fl_stored_incident *incident);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_stored_incident, fl_stored_incident_free)
+
+/* Whether the trials were steered towards loss. Each incident's size then counts by its weight, so that the worst are
+ * those that add most to the estimates, and not the most far-fetched. */
+gboolean fl_is_weighted(fl_db *db);
+
+/* A database that holds the trial at this level or above: the results themselves, or else a new one in *scratch. */
+fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_record_level level, fl_db **scratch,
+                       GError **error);
+
+/* Sets *source as fl_trial_source does, to a database with the events of the incident's trial. */
+fl_stored_incident *fl_find_incident(fl_results results, int64_t id, fl_db **source, fl_db **scratch, GError **error);
+
+typedef struct {
+    const char *policy; /* or NULL for all */
+    int64_t trial;      /* or -1 for all */
+    int64_t count;
+} fl_incident_search;
+
+/* Of fl_stored_incident: those that lost most, and then the others that stopped most writes; half of each, if both
+ * are there. Trials that kept no incidents are played again, the worst first. *exact is FALSE if that was given up
+ * while some could still have held a worse one. */
+GPtrArray *fl_worst_incidents(fl_results results, fl_incident_search search, gboolean *exact, GError **error);
+
+/* The sum of a trial's incidents under one policy, over a span of time. */
+typedef struct {
+    char *policy;
+    gboolean changes_faults;
+    int64_t lost;
+    double length_s, unwritable_s;
+} fl_fate;
+
+/* Of fl_fate, in the study's order. If more than a few must be played again, the rest are left out. */
+GArray *fl_fates(fl_results results, const fl_stored_incident *incident, double from_s, double to_s, GError **error);
+
+/* 00:03:20, 170d 07:39:48; or, given an ISO 8601 `clock`, 2026-03-01 10:00:05. */
+char *fl_say_moment(double seconds, const char *clock);

@@ -1,0 +1,85 @@
+#include "experiments/shrink/judge.h"
+
+#include "faults/trial.h"
+
+/* An outage is the same one while it is nearly as long. */
+static const double share_of_length = 0.75;
+
+/* Under another seed it may come this much sooner or later: Kafka's slowest timers tick every five minutes. */
+static const fl_time leeway = 6 * FL_MINUTE;
+
+/* Reading a partition or a fault from text takes about as long as this many events. */
+enum { WORK_TO_READ = 50 };
+
+static bool matches(const fl_judge *judge, const fl_signature *found) {
+    const fl_signature *wanted = &judge->wanted;
+    if (!judge->plots && (found->end + leeway < wanted->start || found->start > wanted->end + leeway)) {
+        return false;
+    }
+    if (wanted->kind == FL_INCIDENT_LOSS) {
+        return found->loss == wanted->loss && found->election == wanted->election;
+    }
+    return found->kind == wanted->kind && (judge->plots || (double)(found->end - found->start) >=
+                                                               share_of_length * (double)(wanted->end - wanted->start));
+}
+
+static bool is_hit(const fl_judge *judge, const fl_trace *trace) {
+    for (guint i = 0; i < trace->incidents->len; i++) {
+        if (matches(judge, &g_array_index(trace->incidents, fl_signature, i))) {
+            return !judge->plots || g_hash_table_contains(judge->plots, &trace->plot);
+        }
+    }
+    return false;
+}
+
+static int32_t place_in(const GArray *partitions, int32_t partition) {
+    int32_t place = 0;
+    while (g_array_index(partitions, int32_t, place) != partition) {
+        place++;
+    }
+    return place;
+}
+
+static fl_ruling play(fl_judge *judge, const fl_script *script, GHashTable *plots, bool fully) {
+    fl_ruling ruling = {0};
+    g_autofree char *text = fl_script_write(script);
+    g_autoptr(fl_study) study = fl_study_load(&(fl_study_request){.path = "a shrunk scenario", .text = text}, NULL);
+    judge->work_left -= WORK_TO_READ * (int64_t)(script->partitions->len + script->strikes->len + 100);
+    if (!study) {
+        return ruling;
+    }
+    const fl_policy *policy = &study->policies[0];
+    fl_trial *trial = fl_trial_new(&policy->cluster, policy->faults, policy->fault_count);
+    for (int seed = 1; seed <= judge->seeds; seed++) {
+        int lacking = judge->hits_needed - ruling.hits;
+        if (!fully && (lacking <= 0 || lacking > judge->seeds - seed + 1)) {
+            break;
+        }
+        g_auto(fl_trace) trace;
+        fl_trace_init(&trace, policy, place_in(script->partitions, judge->partition));
+        fl_consumer consumer = fl_trace_consumer(&trace);
+        const fl_trial_request request = {.stream = {.seed = (uint64_t)seed},
+                                          .duration = study->duration,
+                                          .record = FL_RECORD_EVENTS,
+                                          .sink = consumer.events,
+                                          .sink_context = consumer.context};
+        consumer.outcome(consumer.context, fl_trial_run(trial, &request));
+        judge->work_left -= trace.event_count + script->partitions->len;
+        if (is_hit(judge, &trace)) {
+            ruling.first_seed = ruling.hits++ ? ruling.first_seed : seed;
+            if (plots) {
+                g_hash_table_add(plots, g_memdup2(&trace.plot, sizeof trace.plot));
+            }
+        }
+    }
+    fl_trial_free(trial);
+    return ruling;
+}
+
+fl_ruling fl_judge_fully(fl_judge *judge, const fl_script *script, GHashTable *plots) {
+    return play(judge, script, plots, true);
+}
+
+bool fl_judge_accepts(fl_judge *judge, const fl_script *script) {
+    return judge->work_left > 0 && play(judge, script, NULL, false).hits >= judge->hits_needed;
+}

@@ -1,0 +1,100 @@
+#include "experiments/shrink/trace.h"
+
+void fl_trace_init(fl_trace *trace, const fl_policy *policy, int32_t partition) {
+    *trace = (fl_trace){.policy = policy,
+                        .partition = partition,
+
+                        .strikes = g_array_new(FALSE, FALSE, sizeof(fl_scripted_strike)),
+                        .incidents = g_array_new(FALSE, FALSE, sizeof(fl_signature)),
+                        .open_strikes = g_hash_table_new(NULL, NULL),
+                        .elections = g_hash_table_new(NULL, NULL),
+                        .losses = g_array_new(FALSE, FALSE, sizeof(fl_signature))};
+}
+
+void fl_trace_clear(fl_trace *trace) {
+    g_array_unref(trace->strikes);
+    g_array_unref(trace->incidents);
+    g_hash_table_unref(trace->open_strikes);
+    g_array_unref(trace->losses);
+    g_hash_table_unref(trace->elections);
+}
+
+/* A cut around a rack has an event for each of its nodes, one after the other, and is one strike. */
+static void follow_fault(fl_trace *trace, const fl_event *event, int64_t seq) {
+    const fl_fault *fault = &trace->policy->faults[event->fault];
+    fl_scripted_strike strike = {event->fault, FL_SCOPE_NODE, event->node, event->time, event->time};
+    if (event->node != FL_NO_NODE) {
+        strike.scope = fault->kind == FL_FAULT_ISOLATE ? fault->target.scope : FL_SCOPE_NODE;
+        strike.member = fl_node_within(&trace->policy->cluster, event->node, strike.scope);
+        strike.end = FL_NEVER;
+    }
+    GArray *strikes = trace->strikes;
+    const fl_scripted_strike *last =
+        strikes->len ? &g_array_index(strikes, fl_scripted_strike, strikes->len - 1) : NULL;
+    if (strike.scope == FL_SCOPE_NODE || !last || last->fault != strike.fault || last->member != strike.member ||
+        last->start != strike.start) {
+        g_array_append_val(strikes, strike);
+    }
+    g_hash_table_insert(trace->open_strikes, GSIZE_TO_POINTER(seq), GUINT_TO_POINTER(strikes->len));
+}
+
+static void follow_partition(fl_trace *trace, const fl_event *event) {
+    if (event->kind == FL_EVENT_ELECTION || event->kind == FL_EVENT_UNCLEAN_ELECTION) {
+        g_hash_table_insert(trace->elections, GSIZE_TO_POINTER(event->cause), GINT_TO_POINTER(event->reason));
+    }
+    if (event->kind == FL_EVENT_LOSS) {
+        bool diverged = event->reason == FL_REASON_DIVERGED || event->reason == FL_REASON_LEADER_LACKS;
+        fl_reason election = GPOINTER_TO_INT(g_hash_table_lookup(trace->elections, GSIZE_TO_POINTER(event->cause)));
+        const fl_signature loss = {.loss = diverged ? FL_REASON_DIVERGED : event->reason,
+                                   .election = diverged ? election : FL_REASON_NONE};
+        g_array_append_val(trace->losses, loss);
+    }
+    if (event->kind <= FL_EVENT_LAST_CHANGE && event->reason != FL_REASON_PREFERRED) {
+        uint64_t change = (uint64_t)event->kind << 48 | (uint64_t)event->reason << 40 | (uint64_t)event->elr << 16 |
+                          fl_list_set(event->isr);
+        trace->plot = (trace->plot ^ change) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+    }
+}
+
+static void follow_events(void *context, const fl_event *events, size_t count) {
+    fl_trace *trace = context;
+    for (const fl_event *event = events; event < events + count; event++, trace->event_count++) {
+        if (event->kind == FL_EVENT_FAULT) {
+            follow_fault(trace, event, trace->event_count);
+        } else if (event->kind == FL_EVENT_RECOVERY) {
+            guint place = GPOINTER_TO_UINT(g_hash_table_lookup(trace->open_strikes, GSIZE_TO_POINTER(event->cause)));
+            if (place) {
+                g_array_index(trace->strikes, fl_scripted_strike, place - 1).end = event->time;
+            }
+        } else if (event->partition == trace->partition) {
+            follow_partition(trace, event);
+        }
+    }
+}
+
+/* The outcome's losses are in the order of their events. An incident takes its signature from the largest. */
+static void follow_outcome(void *context, const fl_outcome *outcome) {
+    fl_trace *trace = context;
+    for (size_t i = 0; i < outcome->incident_count; i++) {
+        const fl_incident *incident = &outcome->incidents[i];
+        const fl_signature signature = {.kind = incident->kind, .start = incident->start, .end = incident->end};
+        g_array_append_val(trace->incidents, signature);
+    }
+    g_autofree int64_t *largest = g_new0(int64_t, outcome->incident_count);
+    for (size_t i = 0, own = 0; i < outcome->loss_count; i++) {
+        const fl_loss *loss = &outcome->losses[i];
+        if (loss->partition != trace->partition) {
+            continue;
+        }
+        const fl_signature *how = &g_array_index(trace->losses, fl_signature, own++);
+        if (loss->records > largest[loss->incident]) {
+            largest[loss->incident] = loss->records;
+            g_array_index(trace->incidents, fl_signature, loss->incident).loss = how->loss;
+            g_array_index(trace->incidents, fl_signature, loss->incident).election = how->election;
+        }
+    }
+}
+
+fl_consumer fl_trace_consumer(fl_trace *trace) {
+    return (fl_consumer){follow_events, follow_outcome, trace};
+}

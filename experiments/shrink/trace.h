@@ -1,0 +1,34 @@
+/* trace.h: what the shrinker needs to know of a trial: its faults, and what became of one partition. */
+#pragma once
+
+#include "experiments/run/parcel.h"
+#include "experiments/shrink/script.h"
+
+/* What makes an incident the same one. */
+typedef struct {
+    fl_incident_kind kind;
+    fl_time start, end;
+    fl_reason loss;     /* how the partition's records went, if it lost any */
+    fl_reason election; /* and, if they were cut to match a leader, how that leader was chosen */
+} fl_signature;
+
+typedef struct {
+    const fl_policy *policy;
+    int32_t partition;
+
+    GArray *strikes;
+    GArray *incidents; /* of fl_signature, one for each of the trial's */
+    guint64 plot;      /* a hash of the partition's changes, in order, but for preferred elections */
+
+    GHashTable *open_strikes; /* a fault event's seq, to its strike's index + 1 */
+    GArray *losses;           /* of fl_signature, one for each of the partition's loss events */
+    GHashTable *elections;    /* the seq of a cause, to the reason of the partition's election that followed from it */
+    int64_t event_count;
+} fl_trace;
+
+void fl_trace_init(fl_trace *trace, const fl_policy *policy, int32_t partition);
+void fl_trace_clear(fl_trace *trace);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fl_trace, fl_trace_clear)
+
+/* Fills the trace from one trial. */
+fl_consumer fl_trace_consumer(fl_trace *trace);
