@@ -175,8 +175,8 @@ static void suggest(const char *command, const char *path, const char *rest, con
 static void say_what_next(fl_db *db, const fl_tally *tally) {
     g_autofree char *path = fl_shell_word(db->path);
     fl_note("Next:");
-    if (tally->trials_with_incidents > 0 && fl_db_integer(db, 0, "SELECT 1 FROM incident_rows")) {
-        suggest("sql", path, " worst-incidents", "what went wrong, and when");
+    if (fl_db_integer(db, 0, "SELECT 1 FROM breakdown_rows WHERE dimension = 'cause' AND incidents > 0")) {
+        suggest("explain", path, "", "what went wrong, and why");
     }
     if (tally->trials_done == 1) {
         suggest("sql", path, " timeline", "what happened, in order");

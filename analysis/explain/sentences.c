@@ -207,6 +207,12 @@ static fl_importance tell_return(const fl_telling *telling, const fl_happening *
     for (const fl_happening *next = unfence + 1; next <= last && next->time_s < unfence->time_s + 1; next++) {
         passed_over &= next->leader == FL_NO_BROKER;
     }
+    const fl_happening *before = unfence - 1;
+    gboolean just_told = before->kind == FL_EVENT_ELR_CHANGE && before->broker == unfence->broker &&
+                         before->time_s + 1 > unfence->time_s;
+    if (just_told && !passed_over) {
+        return FL_DETAIL;
+    }
     g_string_append_printf(text, "Broker %d was back%s.", unfence->broker,
                            passed_over ? ", but could not lead: it might lack records" : "");
     return passed_over ? FL_TURN : FL_BACKGROUND;
@@ -240,7 +246,7 @@ static fl_importance tell_of_replica(const fl_telling *telling, const fl_happeni
     } else if (event->kind == FL_EVENT_TRUNCATION && event->reason == FL_REASON_DISK_LOSS) {
         g_string_append_printf(text, "It held %s.", fl_say_count(event->records, "record").text);
     } else if (event->kind == FL_EVENT_ELR_CHANGE && event->reason == FL_REASON_UNCLEAN) {
-        g_string_append_printf(text, "Broker %d restarted after an unclean exit, so was no longer eligible.",
+        g_string_append_printf(text, "Broker %d restarted after an unclean exit, which cost it its eligibility.",
                                event->broker);
     }
     return FL_BACKGROUND;

@@ -3,6 +3,7 @@
 void fl_trace_init(fl_trace *trace, const fl_policy *policy, int32_t partition) {
     *trace = (fl_trace){.policy = policy,
                         .partition = partition,
+                        .last_drop = {.node = FL_NO_NODE},
 
                         .strikes = g_array_new(FALSE, FALSE, sizeof(fl_scripted_strike)),
                         .incidents = g_array_new(FALSE, FALSE, sizeof(fl_signature)),
@@ -49,7 +50,14 @@ static void follow_partition(fl_trace *trace, const fl_event *event) {
                                    .election = diverged ? election : FL_REASON_NONE};
         g_array_append_val(trace->losses, loss);
     }
-    if (event->kind <= FL_EVENT_LAST_CHANGE && event->reason != FL_REASON_PREFERRED) {
+    /* While the high watermark is held, a follower that is far behind is dropped and taken back in one moment. */
+    if (event->kind == FL_EVENT_ISR_EXPAND && event->time == trace->last_drop.time &&
+        event->node == trace->last_drop.node) {
+        trace->plot = trace->last_drop.plot;
+    } else if (event->kind <= FL_EVENT_LAST_CHANGE && event->reason != FL_REASON_PREFERRED) {
+        if (event->reason == FL_REASON_LAGGING) {
+            trace->last_drop = (fl_drop){event->time, event->node, trace->plot};
+        }
         uint64_t change = (uint64_t)event->kind << 48 | (uint64_t)event->reason << 40 | (uint64_t)event->elr << 16 |
                           fl_list_set(event->isr);
         trace->plot = (trace->plot ^ change) * UINT64_C(0x9E3779B97F4A7C15) + 1;

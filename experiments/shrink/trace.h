@@ -13,6 +13,12 @@ typedef struct {
 } fl_signature;
 
 typedef struct {
+    fl_time time;
+    int32_t node;
+    guint64 plot; /* before it */
+} fl_drop;
+
+typedef struct {
     const fl_policy *policy;
     int32_t partition;
 
@@ -23,6 +29,7 @@ typedef struct {
     GHashTable *open_strikes; /* a fault event's seq, to its strike's index + 1 */
     GArray *losses;           /* of fl_signature, one for each of the partition's loss events */
     GHashTable *elections;    /* the seq of a cause, to the reason of the partition's election that followed from it */
+    fl_drop last_drop;        /* of a lagging follower */
     int64_t event_count;
 } fl_trace;
 

@@ -12,7 +12,7 @@ static void the_contract_tables_agree_with_each_other(void **state) {
     (void)state;
     fl_output output = fl_shell(0, RUN "-o a.db");
     assert_contains(output.out, "unclean");
-    assert_contains(output.err, "faultline sql a.db worst-incidents");
+    assert_contains(output.err, "faultline explain a.db");
     assert_string_equal(fl_shell(0, "ls").out, "a.db\n");
     assert_string_equal(fl_rows("a.db", "SELECT count(*), min(trial), min(weight), min(recorded) FROM trials"),
                         "24|0|1.0|events");
