@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "experiments/import/reader.h"
-#include "sim/version.h"
+#include "sim/cluster.h"
 
 /* "host:9092 (id: 2 rack: Hall 3 isFenced: false) -> (", from after the id. A rack is free text. */
 static gboolean read_api_versions(fl_reader *reader, int32_t id, const char *at, GError **error) {
@@ -90,7 +90,9 @@ static bool read_voters(fl_inventory *inventory, const char *at) {
         return false;
     }
     int32_t id;
-    while ((!objects || fl_scan_past(&at, "\"id\" :") || fl_scan_past(&at, "id=")) && fl_scan_number(&at, &id)) {
+    const char *label = strchr(at, '"') ? "\"id\" :" : "id=";
+    while ((!objects || fl_scan_past(&at, label)) && fl_scan_number(&at, &id) &&
+           inventory->nodes->len <= FL_NODES_MAX) {
         fl_inventory_node(inventory, id)->voter = any = true;
         fl_scan(&at, ",");
     }

@@ -43,7 +43,7 @@ static gboolean read_synonyms(fl_reader *reader, const char *at, GError **error)
     json_t **const levels[] = {&reader->inventory->cluster_defaults, &reader->inventory->quoted_settings};
     for (size_t level = 0; level < G_N_ELEMENTS(sources); level++) {
         for (const char *next = at; fl_scan_past(&next, sources[level]);) {
-            g_autofree char *setting = g_strndup(next, strcspn(next, ",}"));
+            g_autofree char *setting = g_strndup(next, strcspn(next, ",} "));
             if (!fl_keep_setting_list(reader, levels[level], false, setting, error)) {
                 return FALSE;
             }

@@ -117,61 +117,63 @@ gboolean fl_finish_kcat(const fl_reader *reader, GError **error) {
                       topics ? reader->kcat_topics_due : reader->kcat_brokers_due, topics ? "topics" : "brokers");
 }
 
-static bool read_json_ids(const json_t *array, fl_id_list *list) {
-    bool good = json_is_array(array) && json_array_size(array) <= FL_SLOTS_MAX;
-    for (list->count = 0; good && (size_t)list->count < json_array_size(array); list->count++) {
-        good = fl_json_id(json_object_get(json_array_get(array, (size_t)list->count), "id"), &list->ids[list->count]);
+static bool read_json_ids(const fl_json *array, fl_id_list *list) {
+    FL_EACH_JSON(item, array) {
+        if (list->count == FL_SLOTS_MAX || !fl_json_id(fl_json_get(item, "id"), &list->ids[list->count++])) {
+            return false;
+        }
     }
-    return good;
+    return fl_json_is(array, '[');
 }
 
-static gboolean read_json_topic(fl_reader *reader, const json_t *topic, fl_place place, GError **error) {
-    const char *name = json_string_value(json_object_get(topic, "topic"));
-    const json_t *partitions = json_object_get(topic, "partitions");
+static gboolean read_json_topic(fl_reader *reader, const fl_json *topic, fl_place place, GError **error) {
+    g_autofree char *name = fl_json_string(fl_json_get(topic, "topic"));
+    const fl_json *partitions = fl_json_get(topic, "partitions");
     if (!name || !*name) {
         return fl_fail_in(place, error, "an entry of \"topics\" has no \"topic\" name; save the output of kcat -L -J");
     }
     reader->kcat_topic = fl_inventory_topic(reader->inventory, name);
-    if (json_array_size(partitions) == 0) {
+    if (fl_json_length(partitions) == 0) {
         note_empty_topic(reader, name);
     }
-    size_t i;
-    const json_t *partition;
-    json_array_foreach(partitions, i, partition) {
+    size_t i = 0;
+    FL_EACH_JSON(partition, partitions) {
+        i++;
         fl_printed_row row = {0};
-        const json_t *leader = json_object_get(partition, "leader");
-        if (!fl_json_id(json_object_get(partition, "partition"), &row.number) ||
-            !(fl_json_id(leader, &row.leader) || json_integer_value(leader) == FL_NO_ID) ||
-            !read_json_ids(json_object_get(partition, "replicas"), &row.replicas) ||
-            !read_json_ids(json_object_get(partition, "isrs"), &row.isr)) {
+        const fl_json *leader = fl_json_get(partition, "leader");
+        g_autofree char *remark = fl_json_string(fl_json_get(partition, "error"));
+        int64_t none;
+        if (!fl_json_id(fl_json_get(partition, "partition"), &row.number) ||
+            !(fl_json_id(leader, &row.leader) || (fl_json_integer(leader, &none) && none == FL_NO_ID)) ||
+            !read_json_ids(fl_json_get(partition, "replicas"), &row.replicas) ||
+            !read_json_ids(fl_json_get(partition, "isrs"), &row.isr)) {
             return fl_fail_in(place, error,
                               "topic %s: entry %zu needs \"partition\", \"leader\", and up to %d \"replicas\" and "
                               "\"isrs\" such as {\"id\":1}; save the output of kcat -L -J",
-                              name, i + 1, FL_SLOTS_MAX);
+                              name, i, FL_SLOTS_MAX);
         }
-        if (!add_row(reader, &row, json_string_value(json_object_get(partition, "error")), place, error)) {
+        if (!add_row(reader, &row, remark, place, error)) {
             return FALSE;
         }
     }
     return TRUE;
 }
 
-gboolean fl_read_kcat_json(fl_reader *reader, const json_t *document, fl_place place, GError **error) {
-    const char *query = json_string_value(json_object_get(json_object_get(document, "query"), "topic"));
+gboolean fl_read_kcat_json(fl_reader *reader, const fl_json *document, fl_place place, GError **error) {
+    g_autofree char *query = fl_json_string(fl_json_get(fl_json_get(document, "query"), "topic"));
     if (query && !g_str_equal(query, "*")) {
         note_one_topic(reader);
     }
-    size_t i;
-    const json_t *item;
-    json_array_foreach(json_object_get(document, "brokers"), i, item) {
+    size_t i = 0;
+    FL_EACH_JSON(item, fl_json_get(document, "brokers")) {
+        i++;
         int32_t id;
-        if (!fl_json_id(json_object_get(item, "id"), &id)) {
-            return fl_fail_in(place, error, "entry %zu of \"brokers\" has no \"id\"; save the output of kcat -L -J",
-                              i + 1);
+        if (!fl_json_id(fl_json_get(item, "id"), &id)) {
+            return fl_fail_in(place, error, "entry %zu of \"brokers\" has no \"id\"; save the output of kcat -L -J", i);
         }
         add_live_broker(reader->inventory, id);
     }
-    json_array_foreach(json_object_get(document, "topics"), i, item) {
+    FL_EACH_JSON(item, fl_json_get(document, "topics")) {
         if (!read_json_topic(reader, item, place, error)) {
             return FALSE;
         }

@@ -192,6 +192,14 @@ static int compare_nodes(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+gboolean fl_check_node_count(const fl_inventory *inventory, GError **error) {
+    if (inventory->nodes->len > FL_NODES_MAX) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "the files name more than %d nodes, the most that faultline models", FL_NODES_MAX);
+    }
+    return inventory->nodes->len <= FL_NODES_MAX;
+}
+
 void fl_sort_nodes(fl_inventory *inventory) {
     g_ptr_array_sort(inventory->nodes, compare_nodes);
 }
@@ -214,12 +222,10 @@ gboolean fl_merge_nodes(fl_inventory *inventory, GError **error) {
     for (guint t = 0; t < inventory->topics->len; t++) {
         FL_EACH_ROW(row, (const fl_found_topic *)inventory->topics->pdata[t]) {
             weigh_row(inventory, row, working, missing);
+            if (!fl_check_node_count(inventory, error)) {
+                return FALSE;
+            }
         }
-    }
-    if (inventory->nodes->len > FL_NODES_MAX) {
-        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "the files name %u nodes; faultline models up to %d",
-                    inventory->nodes->len, FL_NODES_MAX);
-        return FALSE;
     }
     fl_sort_nodes(inventory);
     for (guint n = 0; n < inventory->nodes->len; n++) {

@@ -10,8 +10,8 @@ bool fl_plan_scan_title(const char **at, fl_plan_title *title) {
     return true;
 }
 
-bool fl_is_plan(const json_t *document) {
-    return json_is_array(json_object_get(document, "partitions"));
+bool fl_is_plan(const fl_json *document) {
+    return fl_json_is(fl_json_get(document, "partitions"), '[');
 }
 
 static void clear_entry(void *entry) {
@@ -19,17 +19,17 @@ static void clear_entry(void *entry) {
 }
 
 /* Returns what is wrong with the entry's replicas, or NULL. */
-static char *read_replicas(const json_t *item, fl_plan_entry *entry) {
-    const json_t *replicas = json_object_get(item, "replicas"), *log_dirs = json_object_get(item, "log_dirs");
-    size_t count = json_array_size(replicas);
+static char *read_replicas(const fl_json *item, fl_plan_entry *entry) {
+    const fl_json *replicas = fl_json_get(item, "replicas"), *log_dirs = fl_json_get(item, "log_dirs");
+    size_t count = fl_json_length(replicas);
     if (count == 0 || count > FL_SLOTS_MAX) {
         return g_strdup_printf("\"replicas\" must list 1 to %d broker ids", FL_SLOTS_MAX);
     }
-    if (log_dirs && !json_is_null(log_dirs) && json_array_size(log_dirs) != count) {
+    if (log_dirs && !fl_json_is(log_dirs, 'n') && fl_json_length(log_dirs) != count) {
         return g_strdup("\"log_dirs\" must be as long as \"replicas\", or be left out");
     }
     for (size_t i = 0; i < count; i++) {
-        if (!fl_json_id(json_array_get(replicas, i), &entry->replicas[i])) {
+        if (!fl_json_id(replicas + 1 + i, &entry->replicas[i])) {
             return g_strdup_printf("replica %zu is not a broker id; write a whole number, without quotes", i + 1);
         }
         for (size_t earlier = 0; earlier < i; earlier++) {
@@ -43,18 +43,18 @@ static char *read_replicas(const json_t *item, fl_plan_entry *entry) {
     return NULL;
 }
 
-GArray *fl_plan_entries(const json_t *document, fl_place place, GError **error) {
+GArray *fl_plan_entries(const fl_json *document, fl_place place, GError **error) {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(fl_plan_entry));
     g_array_set_clear_func(entries, clear_entry);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t i;
-    const json_t *item;
-    json_array_foreach(json_object_get(document, "partitions"), i, item) {
+    size_t i = 0;
+    FL_EACH_JSON(item, fl_json_get(document, "partitions")) {
+        i++;
         fl_plan_entry entry = {0};
-        const char *topic = json_string_value(json_object_get(item, "topic"));
-        if (!topic || !*topic || !fl_json_id(json_object_get(item, "partition"), &entry.partition)) {
+        g_autofree char *topic = fl_json_string(fl_json_get(item, "topic"));
+        if (!topic || !*topic || !fl_json_id(fl_json_get(item, "partition"), &entry.partition)) {
             fl_fail_in(place, error, "entry %zu of \"partitions\" needs a \"topic\" name and a \"partition\" number",
-                       i + 1);
+                       i);
             return NULL;
         }
         g_autofree char *problem = read_replicas(item, &entry);
@@ -65,7 +65,7 @@ GArray *fl_plan_entries(const json_t *document, fl_place place, GError **error) 
             fl_fail_in(place, error, "topic %s, partition %d: %s", topic, entry.partition, problem);
             return NULL;
         }
-        entry.topic = g_strdup(topic);
+        entry.topic = g_steal_pointer(&topic);
         g_array_append_val(entries, entry);
     }
     return g_steal_pointer(&entries);
@@ -76,7 +76,7 @@ GArray *fl_plan_read(const char *path, GError **error) {
     if (!fl_source_open(&source, path, error)) {
         return NULL;
     }
-    g_autoptr(json_t) plan = NULL;
+    g_autofree fl_json *plan = NULL;
     fl_place plan_place = source.place;
     fl_plan_title title = FL_PLAN_UNTITLED, plan_title = FL_PLAN_UNTITLED;
     while (fl_source_next(&source)) {
@@ -86,7 +86,7 @@ GArray *fl_plan_read(const char *path, GError **error) {
         if (!fl_source_at_json(&source, at)) {
             continue;
         }
-        g_autoptr(json_t) document = fl_source_json(&source, at, error);
+        g_autofree fl_json *document = fl_source_json(&source, at, error);
         if (!document) {
             return NULL;
         }
@@ -98,7 +98,7 @@ GArray *fl_plan_read(const char *path, GError **error) {
                        plan_place.line);
             return NULL;
         }
-        json_decref(plan);
+        g_free(plan);
         plan = g_steal_pointer(&document);
         plan_place = place;
         plan_title = title;

@@ -19,5 +19,5 @@ typedef enum { FL_PLAN_UNTITLED, FL_PLAN_CURRENT, FL_PLAN_PROPOSED } fl_plan_tit
 
 /* Moves *at past a heading that --generate or --execute prints, if one is there. */
 bool fl_plan_scan_title(const char **at, fl_plan_title *title);
-bool fl_is_plan(const json_t *document);
-GArray *fl_plan_entries(const json_t *document, fl_place place, GError **error);
+bool fl_is_plan(const fl_json *document);
+GArray *fl_plan_entries(const fl_json *document, fl_place place, GError **error);

@@ -11,7 +11,7 @@ fl_line_result fl_reader_found(fl_reader *reader, const char *format) {
     return FL_LINE_READ;
 }
 
-static gboolean read_plan(fl_reader *reader, const json_t *document, fl_place place, GError **error) {
+static gboolean read_plan(fl_reader *reader, const fl_json *document, fl_place place, GError **error) {
     g_autoptr(GArray) entries = fl_plan_entries(document, place, error);
     if (!entries) {
         return FALSE;
@@ -57,13 +57,13 @@ static fl_line_result read_json_line(fl_reader *reader, GError **error) {
     if (!fl_source_at_json(&reader->source, at)) {
         return titled ? FL_LINE_READ : FL_LINE_OTHER;
     }
-    g_autoptr(json_t) document = fl_source_json(&reader->source, at, error);
+    g_autofree fl_json *document = fl_source_json(&reader->source, at, error);
     gboolean good = document != NULL;
-    const json_t *brokers = json_object_get(document, "brokers");
+    const fl_json *brokers = fl_json_get(document, "brokers");
     if (fl_is_plan(document)) {
         good = read_plan(reader, document, place, error);
-    } else if (json_is_array(brokers)) {
-        bool is_kcat = json_object_get(document, "topics") || json_object_get(json_array_get(brokers, 0), "id");
+    } else if (fl_json_is(brokers, '[')) {
+        bool is_kcat = fl_json_get(document, "topics") || fl_json_get(fl_json_first(brokers), "id");
         good = (is_kcat ? fl_read_kcat_json : fl_read_log_dirs_json)(reader, document, place, error);
     }
     return good ? FL_LINE_READ : FL_LINE_BAD;
@@ -97,17 +97,16 @@ static gboolean read_lines(fl_reader *reader, GError **error) {
         if (strchr("#!", source->line[0])) { /* a comment, or an empty line */
             continue;
         }
-        if (!failure.line && reports_failure(source->line)) {
-            failure = source->place;
-            hint = failure_hint(source->line);
-            continue;
-        }
         fl_line_result result = FL_LINE_OTHER;
         for (size_t i = 0; i < G_N_ELEMENTS(readers) && result == FL_LINE_OTHER; i++) {
             result = readers[i](reader, error);
         }
-        if (result == FL_LINE_BAD) {
+        if (result == FL_LINE_BAD || !fl_check_node_count(reader->inventory, error)) {
             return FALSE;
+        }
+        if (result == FL_LINE_OTHER && !failure.line && reports_failure(source->line)) {
+            failure = source->place;
+            hint = failure_hint(source->line);
         }
     }
     if (failure.line && !reader->format) {

@@ -49,12 +49,14 @@ typedef fl_line_result fl_line_reader(fl_reader *reader, GError **error);
 fl_line_reader fl_read_describe_line, fl_read_kcat_line, fl_read_broker_line, fl_read_quorum_line, fl_read_feature_line,
     fl_read_configs_line, fl_read_property_line;
 
-gboolean fl_read_kcat_json(fl_reader *reader, const json_t *document, fl_place place, GError **error);
-gboolean fl_read_log_dirs_json(fl_reader *reader, const json_t *document, fl_place place, GError **error);
+gboolean fl_read_kcat_json(fl_reader *reader, const fl_json *document, fl_place place, GError **error);
+gboolean fl_read_log_dirs_json(fl_reader *reader, const fl_json *document, fl_place place, GError **error);
 
 /* At the end of a file. */
 gboolean fl_finish_kcat(const fl_reader *reader, GError **error);
 gboolean fl_finish_properties(fl_reader *reader, GError **error);
+
+gboolean fl_check_node_count(const fl_inventory *inventory, GError **error);
 
 /* After the last file. */
 gboolean fl_merge_partitions(fl_inventory *inventory, GError **error);

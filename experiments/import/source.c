@@ -51,12 +51,16 @@ bool fl_source_next(fl_source *source) {
         return false;
     }
     mend_cut(source);
-    char *stop = memchr(start, '\n', (size_t)(source->end - start));
-    source->next = stop ? stop + 1 : NULL;
-    stop = stop ? stop : source->end;
-    while (stop > start && g_ascii_isspace(stop[-1])) {
-        stop--;
+    /* What follows a JSON value is read as a line, and must not cost a new search for its end. */
+    if (!source->line_end || start > source->line_end) {
+        char *newline = memchr(start, '\n', (size_t)(source->end - start));
+        source->text_end = source->line_end = newline ? newline : source->end;
+        while (source->text_end > start && g_ascii_isspace(source->text_end[-1])) {
+            source->text_end--;
+        }
     }
+    source->next = source->line_end < source->end ? source->line_end + 1 : NULL;
+    char *stop = MAX(start, source->text_end);
     source->cut = stop;
     source->cut_byte = *stop;
     *stop = '\0';
@@ -76,25 +80,22 @@ bool fl_source_at_json(const fl_source *source, const char *at) {
     return *at == '"' || *at == '\'' || strncmp(at, "\u201C", 3) == 0;
 }
 
-json_t *fl_source_json(fl_source *source, const char *at, GError **error) {
+fl_json *fl_source_json(fl_source *source, const char *at, GError **error) {
     mend_cut(source);
-    json_error_t problem;
-    json_t *value =
-        json_loadb(at, (size_t)(source->end - at), JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &problem);
+    const char *end = at, *line = source->line;
+    fl_json *value = fl_json_index(&end);
+    for (; (at = memchr(at, '\n', (size_t)(end - at))); line = ++at) {
+        source->place.line++;
+    }
     if (!value) {
-        char *quotation = strstr(problem.text, " near '");
-        if (quotation) {
-            *quotation = '\0';
-        }
-        fl_fail_in((fl_place){source->place.path, source->place.line + MAX(problem.line, 1) - 1}, error,
-                   "the JSON is cut short or damaged at column %d (%s); save the command's whole output again",
-                   problem.column, problem.text);
+        const char *cause = !*end          ? "is cut short"
+                            : *end == '\n' ? "is wrapped inside a name"
+                                           : "has a stray or missing comma, quote or bracket, or a comment,";
+        fl_fail_in(source->place, error, "the JSON %s at column %td; mend it, or save the command's whole output again",
+                   cause, end - line + 1);
         return NULL;
     }
-    source->next = source->text + (at - source->text) + problem.position;
-    for (; at < source->next; at++) {
-        source->place.line += *at == '\n';
-    }
+    source->next = source->text + (end - source->text);
     source->place.line--; /* the rest of the value's last line comes next */
     return value;
 }
@@ -162,10 +163,4 @@ char *fl_scan_word(const char **at) {
     size_t length = strcspn(start, " \t");
     *at = start + length;
     return length ? g_strndup(start, length) : NULL;
-}
-
-bool fl_json_id(const json_t *value, int32_t *id) {
-    json_int_t number = json_integer_value(value);
-    *id = (int32_t)number;
-    return json_is_integer(value) && number >= 0 && number <= INT32_MAX;
 }

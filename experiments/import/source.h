@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "analysis/error.h"
+#include "experiments/import/json_index.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -17,9 +18,10 @@ typedef struct {
 
 typedef struct {
     char *text;
-    char *end;  /* of the text */
-    char *line; /* the current line, without the blanks around it */
-    char *cut;  /* where the line was ended with a NUL, and the byte that stood there */
+    char *end;                 /* of the text */
+    char *line;                /* the current line, without the blanks around it */
+    char *text_end, *line_end; /* where the blanks after it start, and end */
+    char *cut;                 /* where the line was ended with a NUL, and the byte that stood there */
     char cut_byte;
     char *next; /* the start of the next line, or NULL */
     fl_place place;
@@ -36,8 +38,8 @@ bool fl_source_next(fl_source *source);
 /* Whether an object starts at `at`, within the current line. */
 bool fl_source_at_json(const fl_source *source, const char *at);
 
-/* Reads the JSON value that starts at `at`. The next line is then whatever follows the value. */
-json_t *fl_source_json(fl_source *source, const char *at, GError **error);
+/* Indexes the JSON value that starts at `at`, for g_free. The next line is then whatever follows the value. */
+fl_json *fl_source_json(fl_source *source, const char *at, GError **error);
 
 /* Sets an input error that starts with the file and line, and returns FALSE. */
 gboolean fl_fail_in(fl_place place, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -48,6 +50,3 @@ bool fl_scan_past(const char **at, const char *phrase); /* the same, further on,
 bool fl_scan_number(const char **at, int32_t *number);  /* decimal, not negative, and not the start of a word */
 char *fl_scan_word(const char **at);                    /* up to a blank; NULL at the end of the line */
 const char *fl_skip_blanks(const char *at);
-
-/* Whether `value` is a whole number from 0 to INT32_MAX. */
-bool fl_json_id(const json_t *value, int32_t *id);

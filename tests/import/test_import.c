@@ -234,6 +234,7 @@ static void input_past_a_limit_is_refused(void **state G_GNUC_UNUSED) {
         {"echo 'Topic: a\"b Partition: 0 Leader: 1 Replicas: 1 Isr: 1'", "not one that Kafka allows"},
         {"seq 5000 | sed 's/.*/h:1 (id: & rack: a) -> (/'", "4096"},
         {"printf '{\"partitions\":'; head -c 100000 /dev/zero | tr '\\0' '['", "JSON"},
+        {"yes '{\"a\":1}' | head -c 4000000 | tr -d '\\n'", "no partitions were found"},
         {"head -c 1000 /dev/zero", "not text"},
         {"true", "no partitions were found"},
     };
