@@ -86,7 +86,7 @@ fl_line_result fl_read_broker_line(fl_reader *reader, GError **error) {
 /* [1,2,3] up to 3.8, and a list of objects from 3.9. Some releases print those with bare words, so not as JSON. */
 static bool read_voters(fl_inventory *inventory, const char *at) {
     bool any = false, objects = strchr(at, '{') || strchr(at, '(');
-    if (!fl_scan(&at, "[") || !g_str_has_suffix(at, objects && strchr(at, '{') ? "}]" : "]")) {
+    if (!fl_scan(&at, "[") || !strstr(at, strchr(at, '{') ? "}]" : objects ? ")]" : "]")) {
         return false;
     }
     int32_t id;

@@ -169,7 +169,10 @@ gboolean fl_read_kcat_json(fl_reader *reader, const fl_json *document, fl_place 
         i++;
         int32_t id;
         if (!fl_json_id(fl_json_get(item, "id"), &id)) {
-            return fl_fail_in(place, error, "entry %zu of \"brokers\" has no \"id\"; save the output of kcat -L -J", i);
+            return fl_fail_in(
+                place, error,
+                "entry %zu of \"brokers\" needs an \"id\", without quotes or a point; save the output of kcat -L -J",
+                i);
         }
         add_live_broker(reader->inventory, id);
     }

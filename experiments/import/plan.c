@@ -30,7 +30,8 @@ static char *read_replicas(const fl_json *item, fl_plan_entry *entry) {
     }
     for (size_t i = 0; i < count; i++) {
         if (!fl_json_id(replicas + 1 + i, &entry->replicas[i])) {
-            return g_strdup_printf("replica %zu is not a broker id; write a whole number, without quotes", i + 1);
+            return g_strdup_printf("replica %zu is not a broker id; write a whole number, without quotes or a point",
+                                   i + 1);
         }
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (entry->replicas[earlier] == entry->replicas[i]) {
@@ -43,6 +44,13 @@ static char *read_replicas(const fl_json *item, fl_plan_entry *entry) {
     return NULL;
 }
 
+static fl_place place_of(const fl_json *item, const fl_json *document, fl_place place) {
+    for (const char *at = document->text; at < item->text; at++) {
+        place.line += *at == '\n';
+    }
+    return place;
+}
+
 GArray *fl_plan_entries(const fl_json *document, fl_place place, GError **error) {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(fl_plan_entry));
     g_array_set_clear_func(entries, clear_entry);
@@ -53,7 +61,9 @@ GArray *fl_plan_entries(const fl_json *document, fl_place place, GError **error)
         fl_plan_entry entry = {0};
         g_autofree char *topic = fl_json_string(fl_json_get(item, "topic"));
         if (!topic || !*topic || !fl_json_id(fl_json_get(item, "partition"), &entry.partition)) {
-            fl_fail_in(place, error, "entry %zu of \"partitions\" needs a \"topic\" name and a \"partition\" number",
+            fl_fail_in(place_of(item, document, place), error,
+                       "entry %zu of \"partitions\" needs a \"topic\" name and a \"partition\" number, without quotes "
+                       "or a point",
                        i);
             return NULL;
         }
@@ -62,7 +72,8 @@ GArray *fl_plan_entries(const fl_json *document, fl_place place, GError **error)
             problem = g_strdup("it is listed twice, which Kafka refuses; keep one entry");
         }
         if (problem) {
-            fl_fail_in(place, error, "topic %s, partition %d: %s", topic, entry.partition, problem);
+            fl_fail_in(place_of(item, document, place), error, "topic %s, partition %d: %s", topic, entry.partition,
+                       problem);
             return NULL;
         }
         entry.topic = g_steal_pointer(&topic);

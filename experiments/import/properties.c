@@ -39,7 +39,8 @@ static gboolean read_id(fl_reader *reader, const char *name, const char *value, 
     bool is_node_id = g_str_equal(name, "node.id");
     int32_t id;
     if (!fl_scan_leader(&value, &id) || *value) {
-        return fl_fail_in(reader->source.place, error, "%s is not a whole number; write the node's id there", name);
+        return fl_fail_in(reader->source.place, error, "%s is not a whole number; write the node's id, without quotes",
+                          name);
     }
     if (id == FL_NO_ID) {
         return TRUE;

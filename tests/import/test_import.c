@@ -44,7 +44,8 @@ static void refusals_name_the_line_and_the_cause(void **state G_GNUC_UNUSED) {
         {"describe/broken-truncated.txt", "line 8: topic badge-reads"},
         {"describe/broken-two-snapshots.txt", "line 9: topic tram-positions, partition 0 was already given on line 3"},
         {"describe/broken-jmx-error.txt", "line 2: no partitions were found"},
-        {"reassignment/broken-duplicate-replica.json", "topic fleet-status, partition 1: broker 2 is listed twice"},
+        {"reassignment/broken-duplicate-replica.json",
+         "line 3: topic fleet-status, partition 1: broker 2 is listed twice"},
         {"quorum/status-v3.6.txt", "the files name no partitions"},
         {"missing.txt", "No such file"},
     };
