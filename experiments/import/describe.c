@@ -117,7 +117,24 @@ static bool is_fragment(const fl_reader *reader) {
            fl_scan_past(&at, "Removing Replicas :");
 }
 
+/* Output that has been through a spreadsheet has quotes, and commas or semicolons for tabs. */
+static void unquote_cells(char *line) {
+    const char *at = line + strspn(line, "\",;\t");
+    const char *name = fl_scan(&at, "Topic:") ? fl_skip_blanks(at) : "";
+    if (strcspn(name, "\",;") >= strcspn(name, " \t") && !strstr(name, "\t\"")) {
+        return;
+    }
+    bool quoted = false;
+    for (char *c = line; *c; c++) {
+        quoted ^= *c == '"';
+        if (*c == '"' || (!quoted && (*c == ';' || (*c == ',' && !g_ascii_isdigit(c[1]))))) {
+            *c = '\t';
+        }
+    }
+}
+
 fl_line_result fl_read_describe_line(fl_reader *reader, GError **error) {
+    unquote_cells(reader->source.line);
     const char *line = reader->source.line, *at = line;
     bool at_start = fl_scan(&at, "Topic :");
     /* docker compose, kubectl --prefix and mail put something before each line. */

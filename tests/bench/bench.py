@@ -130,8 +130,35 @@ def rare(database: Path) -> Iterator[Figure]:
         yield Figure(f"  half-width reached on {scenario}", 100 * width, "%", at_most=10)
 
 
+def cluster(database: Path) -> Iterator[Figure]:
+    folder = database.parent
+    smaller: dict[str, float] = {}
+    scenario, describe, brokers = folder / "cluster.yaml", folder / "describe.txt", folder / "brokers.txt"
+    write = (PROGRAM, "import", "--force", "-o", scenario)
+    commands: dict[str, tuple[str | Path, ...]] = {
+        "import kcat -L -J": (*write, folder / "kcat.json"),
+        "import describe, brokers": (*write, describe, brokers),
+        "import those and log-dirs": (*write, describe, brokers, *(folder / f"log-dirs-{half}.txt" for half in (0, 1))),
+        "check": (PROGRAM, "check", scenario),
+        "check --format json": (PROGRAM, "check", scenario, "--format", "json"),
+        "check --down": (PROGRAM, "check", scenario, "--down", "1"),
+        "check --plan": (PROGRAM, "check", scenario, "--plan", folder / "plan.json"),
+    }
+    for partitions in (200_000, 2_000_000):
+        subprocess.run([sys.executable, ROOT / "tests/bench/tool_output.py", folder, str(partitions)], check=True)
+        for name, command in commands.items():
+            cpu_s = timed(*command).cpu_s
+            if name in smaller:
+                yield Figure(f"{name}, ten times the partitions", cpu_s / smaller[name], "x")
+            else:
+                smaller[name] = cpu_s
+                yield Figure(f"{name}, 200,000 partitions, CPU", cpu_s, "s", at_most=2)
+
+
 # Each runs its yardstick beside its work, so that both meet the same machine.
-PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {p.__name__: p for p in (model, huge, recording, parallel, rare)}
+PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {
+    p.__name__: p for p in (model, huge, recording, parallel, rare, cluster)
+}
 
 
 def print_row(figures: list[Figure]) -> None:

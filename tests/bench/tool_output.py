@@ -2,11 +2,12 @@
 
 import json
 import random
+import sys
 from pathlib import Path
 
 BROKERS = 300
 RACKS = 3
-DOWN = 7
+DOWN = 7  # in the same rack as broker 1
 
 
 def write_cluster(folder: Path, partitions: int) -> None:
@@ -43,16 +44,22 @@ def write_cluster(folder: Path, partitions: int) -> None:
                 rows.append({"partition": number, "leader": isr[0], **lists})
                 plan.append(json.dumps({"topic": name, "partition": number, "replicas": replicas[::-1]}))
                 size = dice.randrange(10**9)
+                replica = f'{{"partition":"{name}-{number}","size":{size},"offsetLag":0,"isFuture":false}}'
                 for broker in isr:
-                    held[broker].append(f'{{"partition":"{name}-{number}","size":{size},"offsetLag":0,"isFuture":false}}')
+                    held[broker].append(replica)
             kcat.append(json.dumps({"topic": name, "partitions": rows}, separators=(",", ":")))
 
     live = [broker for broker in held if broker != DOWN]
-    dirs = (f'{{"broker":{one},"logDirs":[{{"partitions":[{",".join(held[one])}],"error":null}}]}}' for one in live)
-    (folder / "log-dirs.txt").write_text(f'{{"brokers":[{",".join(dirs)}],"version":1}}\n')
+    for half in (0, 1):  # in one file, two million partitions would pass the limit on size
+        dirs = (f'{{"broker":{one},"logDirs":[{{"partitions":[{",".join(held[one])}]}}]}}' for one in live[half::2])
+        (folder / f"log-dirs-{half}.txt").write_text(f'{{"brokers":[{",".join(dirs)}],"version":1}}\n')
     listed = json.dumps([{"id": broker} for broker in live])
     (folder / "kcat.json").write_text(f'{{"brokers":{listed},"topics":[{",".join(kcat)}]}}')
     (folder / "plan.json").write_text(f'{{"version":1,"partitions":[{",".join(plan)}]}}\n')
     (folder / "brokers.txt").write_text(
         "".join(f"b{broker}:9092 (id: {broker} rack: rack-{broker % RACKS}) -> (\n" for broker in held)
     )
+
+
+if __name__ == "__main__":
+    write_cluster(Path(sys.argv[1]), int(sys.argv[2]))

@@ -232,7 +232,7 @@ static void input_past_a_limit_is_refused(void **state G_GNUC_UNUSED) {
         {"echo Topic: t Partition: 0 Leader: 1 Replicas: $(seq -s, 16) Isr: 1", "more than 15 replicas"},
         {"echo Topic: t Partition: 0 Leader: 1 Replicas: 1,99999999999 Isr: 1", "line 1"},
         {"echo Topic: t PartitionCount: 2000000000 ReplicationFactor: 1 Configs:", "2000000000 partitions"},
-        {"echo 'Topic: a\"b Partition: 0 Leader: 1 Replicas: 1 Isr: 1'", "not one that Kafka allows"},
+        {"echo 'Topic: a:b Partition: 0 Leader: 1 Replicas: 1 Isr: 1'", "not one that Kafka allows"},
         {"seq 5000 | sed 's/.*/h:1 (id: & rack: a) -> (/'", "4096"},
         {"printf '{\"partitions\":'; head -c 100000 /dev/zero | tr '\\0' '['", "JSON"},
         {"yes '{\"a\":1}' | head -c 4000000 | tr -d '\\n'", "no partitions were found"},

@@ -77,6 +77,23 @@ static void every_form_gives_the_clean_result(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void a_spreadsheets_copy_reads_alike(void **state G_GNUC_UNUSED) {
+    const char *texts[] = {
+        "Topic: t\tPartitionCount: 1\tConfigs: segment.ms=5000,min.insync.replicas=2\n\tTopic: t\tPartition: "
+        "0\tLeader: 2\tReplicas: 1,2,3\tIsr: 2\n",
+        "Topic: t,PartitionCount: 1,\"Configs: segment.ms=5000,min.insync.replicas=2\",,,\n,Topic: t,Partition: "
+        "0,Leader: 2,\"Replicas: 1,2,3\",Isr: 2\n",
+        "\"Topic: t\";\"PartitionCount: 1\";Configs: segment.ms=5000,min.insync.replicas=2;;\n;Topic: t;Partition: "
+        "0;Leader: 2;Replicas: 1,2,3;Isr: 2\n",
+    };
+    g_autofree char *expected = fl_import_bytes(texts[0], strlen(texts[0]));
+    assert_contains(expected, "min.insync.replicas: 2");
+    for (size_t i = 1; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *found = fl_import_bytes(texts[i], strlen(texts[i]));
+        assert_string_equal(found, expected);
+    }
+}
+
 static void damage(GString *text, GRand *dice) {
     static const char marks[] = "\n\t ,:=\\\"{}[]-09#";
     gssize at = g_rand_int_range(dice, 0, (gint32)text->len), from = g_rand_int_range(dice, 0, (gint32)text->len);
@@ -142,6 +159,7 @@ static void wrapped_lines_are_refused(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_gives_the_clean_result),
+        cmocka_unit_test(a_spreadsheets_copy_reads_alike),
         cmocka_unit_test(damaged_files_are_read_or_refused_and_show_no_password),
         cmocka_unit_test(output_cut_inside_a_topic_is_refused),
         cmocka_unit_test(wrapped_lines_are_refused),
