@@ -101,8 +101,11 @@ install(TARGETS faultline)
 # The program finds the bundled studies in share/faultline, in the build tree as when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/experiments ${PROJECT_BINARY_DIR}/share/faultline SYMBOLIC)
-file(GLOB studies CONFIGURE_DEPENDS experiments/*.yaml)
-install(FILES ${studies} DESTINATION share/faultline)
+file(GLOB_RECURSE studies CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/experiments experiments/*.yaml)
+foreach(study ${studies})
+  get_filename_component(folder ${study} DIRECTORY)
+  install(FILES experiments/${study} DESTINATION share/faultline/${folder})
+endforeach()
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(CMOCKA_FOUND)

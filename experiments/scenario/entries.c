@@ -105,6 +105,10 @@ static gboolean read_fault(fl_loader *loader, const fl_yaml *fault, GError **err
     }
     g_autofree char *made = name ? NULL : name_by_content(loader, &values, kind);
     fl_entry entry = {fl_pool_text(loader->pool, name ? name->node->text : made), fault, own, NULL};
+    /* Rows of one incident may share a name. A recurring fault's random numbers need a name that is its alone. */
+    if (name && (fl_get_of_fault(&values, "mtbf") || fl_get_of_fault(&values, "every"))) {
+        return fl_roster_add(&loader->faults, entry, error);
+    }
     fl_roster_add_repeatable(&loader->faults, entry, loader->pool);
     return TRUE;
 }

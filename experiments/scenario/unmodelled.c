@@ -46,6 +46,11 @@ const char *const fl_unmodelled_settings[] = {
     "*.deserializer", "receive.buffer.bytes", "send.buffer.bytes", "auto.offset.reset", "enable.auto.commit",
     "auto.commit.interval.ms", "isolation.level", "max.poll.*", "max.partition.fetch.bytes",
     "partition.assignment.strategy",
+    /* Internal and recent ones */
+    "add.partitions.to.txn.*", "bootstrap.resolve.timeout.ms", "buffer.memory.allocation.strategy",
+    "controller.performance.*", "controller.quorum.fetch.*max.bytes", "eligible.leader.replicas.enable", "errors.*",
+    "internal.*", "log.initial.task.delay.ms", "log.remote.*", "max.decompressed.message.bytes",
+    "metadata.cluster.check.enable", "server.max.startup.time.ms", "unstable.*",
     /* Vendors */
     "confluent.*",
     NULL,

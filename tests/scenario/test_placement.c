@@ -1,3 +1,7 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/placement.h"
 #include "tests/support/load.h"
 
 #define ZOOKEEPER "cluster.mode=zookeeper", "cluster.version=3.9"
@@ -79,20 +83,61 @@ static void kraft_repeats_its_stripes_until_it_shuffles(void **state) {
     assert_between(replica_sets(&many->policies->cluster), 590, 680);
 }
 
-/* With no racks, follower k of a partition is 1 + (shift + k) mod (n - 1) after its leader, and the shift grows by one
- * every n partitions. */
-static void zookeeper_mode_follows_its_formula(void **state) {
-    (void)state;
-    g_autoptr(fl_study) study = placed("brokers: 5", 20, 3, true);
-    const fl_cluster *cluster = &study->policies->cluster;
-    int start = fl_slot_node(cluster, 0, 0), shift = (fl_slot_node(cluster, 0, 1) - start + 4) % 5;
-    for (int partition = 0; partition < 20; partition++) {
-        int leader = (start + partition) % 5;
-        assert_int_equal(fl_slot_node(cluster, partition, 0), leader);
-        for (int k = 0; k < 2; k++) {
-            assert_int_equal(fl_slot_node(cluster, partition, k + 1),
-                             (leader + 1 + (shift + partition / 5 + k) % 4) % 5);
+typedef struct {
+    const char *racks; /* a letter for each broker: its rack, in capitals if it is fenced; or - for no rack */
+    fl_mode mode;
+    int partitions, factor;
+    guint layouts;
+    const char *digest; /* the start of the SHA-256 of the layouts, sorted, each a line of broker ids */
+} observation;
+
+static int compare_lines(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static void expect_layouts(const observation *seen) {
+    fl_rack racks[] = {{NULL, 0}, {"a", 0}, {"b", 0}, {"c", 0}, {"d", 0}};
+    fl_node nodes[9];
+    fl_cluster cluster = {.mode = seen->mode, .nodes = nodes, .racks = racks, .rack_count = G_N_ELEMENTS(racks)};
+    for (const char *letter = seen->racks; *letter; letter++) {
+        nodes[cluster.broker_count++] = (fl_node){.rack = *letter == '-' ? 0 : g_ascii_tolower(*letter) - 'a' + 1,
+                                                  .down = g_ascii_isupper(*letter)};
+    }
+    g_autoptr(GHashTable) layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    fl_placer *placer = fl_placer_new(&cluster, false, 1);
+    for (guint topic = 0; topic < 30 * seen->layouts + 200; topic++) {
+        uint16_t placed_nodes[200];
+        char line[201] = "";
+        fl_place_topic(placer, fl_format_text("t%u", topic), seen->partitions, seen->factor, placed_nodes);
+        for (int i = 0; i < seen->partitions * seen->factor; i++) {
+            line[i] = (char)('1' + placed_nodes[i]);
         }
+        g_hash_table_add(layouts, g_strconcat(line, "\n", NULL));
+    }
+    fl_placer_free(placer);
+    guint count;
+    g_autofree char **lines = (char **)g_hash_table_get_keys_as_array(layouts, &count);
+    qsort(lines, count, sizeof *lines, compare_lines);
+    g_autofree char *all = g_strjoinv("", lines), *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+    assert_int_equal(count, seen->layouts);
+    assert_true(g_str_has_prefix(digest, seen->digest));
+}
+
+/* Observed in 60,000 calls each of StripedReplicaPlacer in Kafka 4.4.0 and AdminUtils in Kafka 3.9.1. */
+static void the_possible_layouts_are_exactly_those_of_kafka(void **state) {
+    (void)state;
+    const observation observations[] = {
+        {"Abcbc", FL_KRAFT, 4, 2, 12, "e15077c0d83c"},        {"aA", FL_KRAFT, 4, 2, 1, "4940a57049d3"},
+        {"aaA", FL_KRAFT, 5, 3, 8, "ec6b0b7ef6a1"},           {"ab-a-", FL_KRAFT, 5, 3, 12, "0f2171fe0e83"},
+        {"abCCa", FL_KRAFT, 6, 4, 288, "9aaa3e314c78"},       {"abbbc", FL_KRAFT, 5, 3, 9, "4dfc9f324faf"},
+        {"abbbc", FL_KRAFT, 7, 4, 324, "5ef2c121b521"},       {"abcabc", FL_KRAFT, 6, 3, 24, "37c88b8210e6"},
+        {"cabcabcab", FL_KRAFT, 9, 5, 81, "be58911ad60d"},    {"-----", FL_ZOOKEEPER, 22, 3, 20, "362f7d4968f1"},
+        {"ab", FL_ZOOKEEPER, 7, 2, 2, "69928f02f420"},        {"abbbc", FL_ZOOKEEPER, 12, 5, 20, "1163b76a9807"},
+        {"abbbc", FL_ZOOKEEPER, 17, 3, 20, "e52d283e4fe0"},   {"abcabc", FL_ZOOKEEPER, 20, 3, 30, "bd8853f7112a"},
+        {"baaaaab", FL_ZOOKEEPER, 30, 4, 21, "7a0142758186"}, {"cabdabcab", FL_ZOOKEEPER, 40, 5, 18, "3593270ec489"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(observations); i++) {
+        expect_layouts(&observations[i]);
     }
 }
 
@@ -165,7 +210,8 @@ int main(void) {
         folder_test(every_partition_uses_as_many_racks_as_it_can),
         folder_test(kraft_evens_out_racks_and_zookeeper_mode_evens_out_leaders),
         folder_test(kraft_repeats_its_stripes_until_it_shuffles),
-        folder_test(zookeeper_mode_follows_its_formula),
+
+        folder_test(the_possible_layouts_are_exactly_those_of_kafka),
         folder_test(a_fenced_broker_comes_last_in_kraft_and_does_not_count_in_zookeeper_mode),
         folder_test(only_kraft_places_on_a_cluster_with_some_racks),
         folder_test(a_placement_depends_on_the_seed_and_the_topic_alone),

@@ -95,6 +95,8 @@ static void a_fault_that_cannot_happen_is_refused(void **state) {
         {FAULT("kind: crash, broker: 1, at: 1m, for: {normal: 1m}"), "write fixed, exponential, uniform"},
         {FAULT("kind: crash, broker: 1, at: 1m, for: {weibull: 1m}"), "as in {weibull: {mean: 1y, shape: 0.7}}"},
         {FAULT("kind: crash, broker: 1, at: 1m, for: {uniform: [2m, 1m]}"), "write the lower first"},
+        {FAULT("name: a, kind: elect, at: 1m") "  - {name: a, kind: elect, mtbf: 1d}",
+         "test.yaml:5: the fault on line 4 is named 'a' too"},
         {FAULT("kind: melt"), "write stop, crash, power_loss"},
         {FAULT("kind: pause, broker: 1, at: 1m"), "this fault has no length"},
         {FAULT("kind: slow, controller: 1, at: 1m, for: 1m"), "a dedicated controller has none"},
