@@ -102,10 +102,11 @@ static double time_unwritable(const fl_stored_incident *incident) {
 }
 
 static const ranking by_loss = {"lost > 0", "lost", "lost", records_lost};
-static const ranking by_outage = {"lost = 0", "unwritable_s",
-                                  "iif(unwritable + unreadable > 0, 1e-9 + unwritable * (SELECT duration_s FROM run)"
-                                  " * (SELECT sum(partitions) FROM topics WHERE topics.policy = trials.policy), 0)",
-                                  time_unwritable};
+static const ranking by_outage = {
+    "TRUE", "unwritable_s",
+    "iif(unwritable + unreadable + lost > 0, 1e-9 + unwritable * (SELECT duration_s FROM run)"
+    " * (SELECT sum(partitions) FROM topics WHERE topics.policy = trials.policy), 0)",
+    time_unwritable};
 
 static gint compare_incidents(gconstpointer left, gconstpointer right, gpointer by) {
     const fl_stored_incident *a = *(fl_stored_incident *const *)left, *b = *(fl_stored_incident *const *)right;
@@ -113,8 +114,8 @@ static gint compare_incidents(gconstpointer left, gconstpointer right, gpointer 
     return size_a != size_b ? (size_a < size_b) - (size_a > size_b) : (a->id > b->id) - (a->id < b->id);
 }
 
-static void keep_first(GPtrArray *incidents, int64_t count) {
-    g_ptr_array_set_size(incidents, (gint)MIN(incidents->len, count));
+static gboolean same_incident(gconstpointer left, gconstpointer right) {
+    return ((const fl_stored_incident *)left)->id == ((const fl_stored_incident *)right)->id;
 }
 
 static gboolean add_stored(fl_db *db, const ranking *by, const char *scope, int64_t count, GPtrArray *worst,
@@ -130,7 +131,7 @@ static gboolean add_stored(fl_db *db, const ranking *by, const char *scope, int6
         g_ptr_array_add(worst, read_incident(rows));
     }
     g_ptr_array_sort_with_data(worst, compare_incidents, (gpointer)by);
-    keep_first(worst, count);
+    g_ptr_array_set_size(worst, (gint)MIN(worst->len, count));
     return fl_db_ok(db, error);
 }
 
@@ -147,7 +148,7 @@ static GPtrArray *rank(fl_results results, const ranking *by, const char *scope,
         "SELECT policy, trial, weight * %s AS bound FROM trials WHERE recorded = 'totals' AND %s AND bound > 0"
         " AND trial >= (SELECT trials_with_incidents FROM run) ORDER BY bound DESC, trial LIMIT %lld",
         by->bound, scope ? scope : "TRUE", played_max + 1);
-    for (int64_t played = 0; count && fl_db_step(db, trials); played++) {
+    for (int64_t played = 0; fl_db_step(db, trials); played++) {
         if (worst->len == count && sqlite3_column_double(trials, 2) <= by->size(worst->pdata[count - 1])) {
             break;
         }
@@ -173,18 +174,20 @@ GPtrArray *fl_worst_incidents(fl_results results, fl_incident_search search, gbo
                            fl_say(" AND trial = %" G_GINT64_FORMAT, search.trial).text);
     }
     *exact = TRUE;
-    g_autoptr(GPtrArray) losses = rank(results, &by_loss, scope, search.count, exact, error);
-    if (!losses) {
-        return NULL;
+    g_autoptr(GPtrArray) worst = rank(results, &by_loss, scope, (search.count + 1) / 2, exact, error);
+    if (!worst || worst->len == search.count) {
+        return g_steal_pointer(&worst);
     }
-    int64_t room = MAX(search.count / 2, search.count - losses->len);
-    GPtrArray *outages = rank(results, &by_outage, scope, room, exact, error);
-    if (!outages) {
-        return NULL;
+    g_autoptr(GPtrArray) outages = rank(results, &by_outage, scope, search.count, exact, error);
+    while (outages && outages->len && worst->len < search.count) {
+        fl_stored_incident *incident = g_ptr_array_steal_index(outages, 0);
+        if (g_ptr_array_find_with_equal_func(worst, incident, same_incident, NULL)) {
+            fl_stored_incident_free(incident);
+        } else {
+            g_ptr_array_add(worst, incident);
+        }
     }
-    keep_first(losses, search.count - outages->len);
-    g_ptr_array_extend_and_steal(losses, outages);
-    return g_steal_pointer(&losses);
+    return outages ? g_steal_pointer(&worst) : NULL;
 }
 
 static void clear_fate(void *fate) {

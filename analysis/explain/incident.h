@@ -43,8 +43,8 @@ typedef struct {
     int64_t count;
 } fl_incident_search;
 
-/* Of fl_stored_incident: those that lost most, and then the others that stopped most writes; half of each, if both
- * are there. Trials that kept no incidents are played again, the worst first. *exact is FALSE if that was given up
+/* Of fl_stored_incident: those that lost most, up to half the count, and then those that stopped most writes.
+ * Trials that kept no incidents are played again, the worst first. *exact is FALSE if that was given up
  * while some could still have held a worse one. */
 GPtrArray *fl_worst_incidents(fl_results results, fl_incident_search search, gboolean *exact, GError **error);
 

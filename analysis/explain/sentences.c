@@ -129,6 +129,8 @@ static const char *why_elected(const fl_happening *election) {
 static void tell_old_leader(const fl_happening *change, GString *text) {
     if (change[-1].leader != FL_NO_BROKER && how_it_left(change->reason)) {
         g_string_append_printf(text, "Broker %d %s. ", change[-1].leader, how_it_left(change->reason));
+    } else if (change[-1].leader != FL_NO_BROKER && !fl_brokers_have(&change->isr, change[-1].leader)) {
+        g_string_append_printf(text, "Broker %d could lead no longer. ", change[-1].leader);
     }
 }
 

@@ -53,8 +53,9 @@ static void the_list_is_the_worst_of_each_kind(void **state) {
     (void)state;
     fl_shell(0, "faultline run " EVERYTHING " -o a.db");
     const char *expected = fl_rows(
-        "a.db", "SELECT * FROM (SELECT id FROM incidents WHERE lost > 0 ORDER BY lost DESC, id LIMIT 3) UNION ALL "
-                "SELECT * FROM (SELECT id FROM incidents WHERE lost = 0 ORDER BY unwritable_s DESC, id LIMIT 3)");
+        "a.db",
+        "WITH losses AS (SELECT id FROM incidents ORDER BY lost DESC, id LIMIT 3) SELECT * FROM losses UNION ALL "
+        "SELECT * FROM (SELECT id FROM incidents WHERE id NOT IN losses ORDER BY unwritable_s DESC, id LIMIT 3)");
     const char *listed = fl_shell(0, "faultline explain a.db --top 6 --format csv | tail -n +2 | cut -d, -f1").out;
     assert_string_equal(listed, fl_format_text("%s\n", expected));
     assert_string_equal(

@@ -1,0 +1,34 @@
+# What does each further replica buy? Policies are named for their replication factor and min ISR.
+# results/README.md in the source tree has the findings, and says where the rates come from.
+notes:
+  - >-
+    The rates of crashes, disk losses and rack outages are published fleet averages; every other rate, and every repair
+    time, is a guess. Put in your own before you act on the absolute figures.
+
+cluster: {brokers: 9, racks: 3}
+config: {min.insync.replicas: 2, acks: all}
+topics:
+  - {name: orders, partitions: 60, replication.factor: 3, rate: 6000/s, record.size: 1KB}
+
+faults:
+  - {name: crash, kind: crash, node: each, mtbf: 130d, for: {lognormal: {median: 5m, sigma: 1}}}
+  - {name: disk, kind: disk_loss, broker: each, mtbf: 20y, for: {exponential: 8h}}
+  - {name: rack, kind: power_loss, rack: each, mtbf: 10y, for: {uniform: [1h, 6h]}, stagger: {exponential: 5m}}
+  # The whole site loses power. The batteries give out one by one, and some machines need a hand to come back.
+  - name: site
+    kind: power_loss
+    node: all
+    mtbf: 20y
+    spread: {uniform: [0s, 10m]}
+    for: {exponential: 1h}
+    stagger: {lognormal: {median: 10m, sigma: 1.5}}
+
+policies:
+  3/2: {replication.factor: 3, min.insync.replicas: 2}
+  1/1: {replication.factor: 1, min.insync.replicas: 1}
+  2/1: {replication.factor: 2, min.insync.replicas: 1}
+  5/3: {replication.factor: 5, min.insync.replicas: 3}
+sweep: {acks: [all, 1]}
+duration: 1y
+trials: 5000
+record: totals  # explain and describe play a trial again when they need its events
