@@ -9,8 +9,7 @@ static const fl_time batch_time = 50 * FL_MILLISECOND;
 static const fl_time daily_step = 15 * FL_MINUTE;
 static const uint32_t arrival_jitter = FL_MILLISECOND; /* so that brokers which finish together do so in any order */
 
-fl_intake *fl_intake_now(fl_sim *sim, int32_t node) {
-    fl_intake *intake = &sim->nodes[node].intake;
+fl_intake *fl_intake_now(const fl_sim *sim, fl_intake *intake) {
     if (intake->now != sim->now) {
         intake->served[FL_SHARE_FREE] += intake->speed[FL_SHARE_FREE] * (double)(sim->now - intake->now);
         intake->served[FL_SHARE_THROTTLED] += intake->speed[FL_SHARE_THROTTLED] * (double)(sim->now - intake->now);
@@ -54,18 +53,22 @@ static void set_speeds(const fl_sim *sim, fl_broker *broker) {
 /* Sets each follower's time left. Returns the least, and adds up how many records they lack. */
 static float time_arrivals(const fl_sim *sim, fl_intake *intake, double *lag) {
     float first = INFINITY;
-    for (fl_chase *chase = intake->chases.items; chase != intake->chases.items + intake->chases.count; chase++) {
-        double gap = fl_greater(chase->behind - intake->served[chase->share] + chase->drift * intake->clock, 0);
-        double gain = intake->speed[chase->share] - chase->drift * sim->intensity;
-        chase->time_left = gain > 0 ? (float)(gap / gain) : gain == 0 && gap == 0 ? 0 : INFINITY;
-        first = chase->time_left < first ? chase->time_left : first;
-        *lag += gap * chase->per_byte;
+    double records = 0;
+    const fl_intake now = *intake;
+    for (fl_chase *chase = now.chases.items; chase != now.chases.items + now.chases.count; chase++) {
+        double gap = fl_greater(chase->behind - now.served[chase->share] + chase->drift * now.clock, 0);
+        double gain = now.speed[chase->share] - chase->drift * sim->intensity;
+        float left = gain > 0 ? (float)(gap / gain) : gain == 0 && gap == 0 ? 0 : INFINITY;
+        chase->time_left = left;
+        first = left < first ? left : first;
+        records += gap * chase->per_byte;
     }
+    *lag = records;
     return first;
 }
 
 static void plan(fl_sim *sim, int32_t node) {
-    fl_intake *intake = fl_intake_now(sim, node);
+    fl_intake *intake = fl_intake_now(sim, &sim->nodes[node].intake);
     set_speeds(sim, &sim->nodes[node]);
     double lag = 0;
     float last = time_arrivals(sim, intake, &lag);

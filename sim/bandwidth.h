@@ -6,8 +6,8 @@
 
 #include "sim/model.h"
 
-/* The broker's intake, brought up to now. */
-fl_intake *fl_intake_now(fl_sim *sim, int32_t node);
+/* Brings it up to now, and returns it. */
+fl_intake *fl_intake_now(const fl_sim *sim, fl_intake *intake);
 
 /* Before its first follower is listed. */
 void fl_intake_open(fl_sim *sim, int32_t node);

@@ -11,19 +11,21 @@ static const double one_fetch_bytes = 16 * 1024;
 static const double rounding_slack = 1e-3; /* records */
 
 static fl_intake *intake_of(const fl_visit *visit, int slot) {
-    return fl_intake_now(visit->sim, visit->nodes[slot]);
+    return &visit->sim->nodes[visit->nodes[slot]].intake;
 }
 
-static fl_chase *chase_in(const fl_intake *intake, const fl_visit *visit, int slot) {
-    return &intake->chases.items[visit->replicas[slot].chase];
+static fl_chase *chase_of(const fl_visit *visit, int slot) {
+    return &intake_of(visit, slot)->chases.items[visit->replicas[slot].chase];
 }
 
-static double fetched_bytes(const fl_intake *intake, const fl_chase *chase) {
-    return intake->served[chase->share] + chase->own_speed * intake->clock;
+static double fetched_records(const fl_visit *visit, const fl_intake *intake, const fl_chase *chase) {
+    return (intake->served[chase->share] + chase->own_speed * intake->clock) * visit->topic->per_byte;
 }
 
-static double position_of(const fl_visit *visit, const fl_intake *intake, const fl_chase *chase) {
-    return chase->origin + fetched_bytes(intake, chase) * visit->topic->per_byte;
+static double position_of(const fl_visit *visit, int slot) {
+    const fl_chase *chase = chase_of(visit, slot);
+    double position = chase->origin + fetched_records(visit, fl_intake_now(visit->sim, intake_of(visit, slot)), chase);
+    return fl_lesser(position, (double)visit->replicas[visit->replicas[slot].source].end);
 }
 
 bool fl_within_one_fetch(const fl_visit *visit, int slot, int leader) {
@@ -31,40 +33,78 @@ bool fl_within_one_fetch(const fl_visit *visit, int slot, int leader) {
     return (double)gap * visit->topic->record_size <= (fl_set_has(visit->slow, slot) ? 0 : one_fetch_bytes);
 }
 
+/* What is the same for each follower in a batch. */
+typedef struct {
+    int slot;
+    int8_t leader;
+    bool leader_grows, may_enter_early, slow;
+    fl_share share;
+} course;
+
+static course course_of(const fl_batch *batch, int slot) {
+    const fl_visit *common = batch->common;
+    course shared = {
+        .slot = slot, .leader = batch->members->replicas[slot].source, .slow = fl_set_has(common->slow, slot)};
+    shared.leader_grows = common->roles->flowing && common->roles->writer == shared.leader;
+    shared.share = shared.slow                               ? FL_SHARE_NONE
+                   : fl_set_has(common->state->adding, slot) ? FL_SHARE_THROTTLED
+                                                             : FL_SHARE_FREE;
+    return shared;
+}
+
+/* Sets the lines of a follower that is at `position` and takes no share yet. */
+static void aim(const fl_visit *visit, course way, fl_intake *intake, fl_chase *chase, double position) {
+    int64_t entry = way.may_enter_early ? fl_isr_entry_offset(visit, way.slot) : -1;
+    bool to_end = entry <= visit->replicas[way.slot].end;
+    double goal = (double)(to_end ? visit->replicas[way.leader].end : entry);
+    float own_speed =
+        way.slow ? chase->traffic * (float)fl_speed_of(visit->sim, visit->nodes[way.slot], visit->index) : 0;
+    float drift = (to_end && way.leader_grows ? chase->traffic : 0) - own_speed;
+    double served = intake->served[way.share];
+    chase->origin = position - (served + own_speed * intake->clock) * visit->topic->per_byte;
+    chase->behind = (goal - position) * visit->topic->record_size + served - drift * intake->clock;
+    chase->own_speed = own_speed;
+    chase->drift = drift;
+    chase->to_end = to_end;
+    chase->share = (uint8_t)way.share;
+    intake->takers[way.share]++;
+    intake->replan = true;
+}
+
+/* It aims at the log end as that is now; fl_catch_up_aim corrects this if the visit goes on to change anything. */
 FL_EFFECT enlist(const fl_batch *batch, int slot) {
     fl_sim *sim = batch->common->sim;
+    course way = course_of(batch, slot);
     FL_EACH_VISIT(visit, batch) {
-        fl_replica *follower = &visit->replicas[slot];
-        fl_intake *intake = &sim->nodes[visit->nodes[slot]].intake;
+        fl_log_skip_aged(visit, slot, way.leader);
+        fl_intake *intake = intake_of(visit, slot);
         if (!intake->receiving) {
             fl_intake_open(sim, visit->nodes[slot]);
         }
-        uint16_t sender = visit->nodes[follower->source];
-        follower->chase = (uint32_t)intake->chases.count;
+        visit->replicas[slot].chase = (uint32_t)intake->chases.count;
         fl_chase *chase = FL_PUSH(intake->chases);
-        *chase = (fl_chase){.origin = (double)follower->end,
-                            .traffic = (float)(visit->partition->rate * visit->topic->record_size),
-                            .per_byte = (float)visit->topic->per_byte,
-                            .replica = {visit->index, visit->partition->first_slot, slot},
-                            .sender = sender,
-                            .share = FL_SHARE_NONE};
-        intake->takers[FL_SHARE_NONE]++;
+        chase->traffic = (float)(visit->partition->rate * visit->topic->record_size);
+        chase->per_byte = (float)visit->topic->per_byte;
+        chase->replica = (fl_held_replica){visit->index, visit->partition->first_slot, slot};
+        chase->sender = visit->nodes[way.leader];
         intake->traffic += chase->traffic;
-        sim->senders += sim->nodes[sender].sending++ == 0;
+        sim->senders += sim->nodes[chase->sender].sending++ == 0;
+        aim(visit, way, fl_intake_now(sim, intake), chase, (double)visit->replicas[slot].end);
     }
+    sim->replan = true;
 }
 
 void fl_start_chasing(fl_visit *visit, int slot) {
     fl_do(visit, enlist, slot);
     visit->roles->chasing |= fl_slot_bit(slot);
+    visit->aimed |= visit->roles->flowing ? fl_slot_bit(slot) : 0;
 }
 
 FL_EFFECT delist(const fl_batch *batch, int slot) {
     fl_sim *sim = batch->common->sim;
     FL_EACH_VISIT(visit, batch) {
-        fl_intake *intake = &sim->nodes[visit->nodes[slot]].intake;
-        fl_chase *chase = chase_in(intake, visit, slot);
-        intake->replan = true;
+        fl_intake *intake = intake_of(visit, slot);
+        fl_chase *chase = chase_of(visit, slot);
         intake->takers[chase->share]--;
         intake->traffic -= chase->traffic;
         sim->senders -= --sim->nodes[chase->sender].sending == 0;
@@ -73,6 +113,7 @@ FL_EFFECT delist(const fl_batch *batch, int slot) {
             *chase = *last;
             sim->replicas[chase->replica.first_slot + chase->replica.slot].chase = visit->replicas[slot].chase;
         }
+        intake->replan = true;
     }
     sim->replan = true;
 }
@@ -83,17 +124,14 @@ void fl_stop_chasing(fl_visit *visit, int slot) {
 }
 
 double fl_chase_speed(const fl_visit *visit, int slot) {
-    const fl_intake *intake = intake_of(visit, slot);
-    const fl_chase *chase = chase_in(intake, visit, slot);
-    return (intake->speed[chase->share] + chase->own_speed * visit->sim->intensity) / visit->topic->record_size;
+    const fl_chase *chase = chase_of(visit, slot);
+    return (intake_of(visit, slot)->speed[chase->share] + chase->own_speed * visit->sim->intensity) *
+           visit->topic->per_byte;
 }
 
 FL_EFFECT read_position(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
-        const fl_intake *intake = intake_of(visit, slot);
-        fl_replica *follower = &visit->replicas[slot];
-        double position = position_of(visit, intake, chase_in(intake, visit, slot)) + rounding_slack;
-        follower->end = (int64_t)fl_lesser(position, (double)visit->replicas[follower->source].end);
+        visit->replicas[slot].end = (int64_t)(position_of(visit, slot) + rounding_slack);
     }
 }
 
@@ -103,58 +141,32 @@ void fl_catch_up_read(fl_visit *visit) {
     }
 }
 
-static bool has_growing_source(const fl_visit *visit, int slot) {
-    const fl_partition *partition = visit->partition;
-    return visit->roles->flowing && partition->rate > 0 && visit->replicas[slot].source == visit->roles->writer;
-}
-
-static void aim(const fl_visit *visit, int slot, bool may_enter_early) {
-    const fl_replica *follower = &visit->replicas[slot];
-    fl_log_skip_aged(visit, slot, follower->source);
-    fl_intake *intake = intake_of(visit, slot);
-    fl_chase *chase = chase_in(intake, visit, slot);
-    double end = (double)visit->replicas[follower->source].end;
-    double position = fl_lesser(fl_greater(position_of(visit, intake, chase), (double)follower->end), end);
-    chase->to_end = !may_enter_early || fl_isr_entry_offset(visit, slot) <= follower->end;
-    double goal = chase->to_end ? end : (double)fl_isr_entry_offset(visit, slot);
-
-    intake->takers[chase->share]--;
-    chase->share = fl_set_has(visit->state->adding, slot) ? FL_SHARE_THROTTLED : FL_SHARE_FREE;
-    chase->own_speed = 0;
-    if (fl_set_has(visit->slow, slot)) {
-        chase->share = FL_SHARE_NONE;
-        chase->own_speed = chase->traffic * (float)fl_speed_of(visit->sim, visit->nodes[slot], visit->index);
-    }
-    intake->takers[chase->share]++;
-    chase->drift = (chase->to_end && has_growing_source(visit, slot) ? chase->traffic : 0) - chase->own_speed;
-    chase->origin = position - fetched_bytes(intake, chase) * visit->topic->per_byte;
-    chase->behind =
-        (goal - position) * visit->topic->record_size + intake->served[chase->share] - chase->drift * intake->clock;
-    intake->replan = visit->sim->replan = true;
-}
-
-FL_EFFECT aim_at_end(const fl_batch *batch, int slot) {
+FL_EFFECT aim_again(const fl_batch *batch, int slot) {
+    course way = course_of(batch, slot);
+    way.may_enter_early = fl_isr_admits_early(batch->common, slot);
     FL_EACH_VISIT(visit, batch) {
-        aim(visit, slot, false);
+        fl_log_skip_aged(visit, slot, way.leader);
+        double position = fl_greater(position_of(visit, slot), (double)visit->replicas[slot].end);
+        intake_of(visit, slot)->takers[chase_of(visit, slot)->share]--;
+        aim(visit, way, intake_of(visit, slot), chase_of(visit, slot), position);
     }
-}
-
-FL_EFFECT aim_at_entry(const fl_batch *batch, int slot) {
-    FL_EACH_VISIT(visit, batch) {
-        aim(visit, slot, true);
-    }
+    batch->common->sim->replan = true;
 }
 
 void fl_catch_up_aim(fl_visit *visit) {
+    /* Only a partition that is visited alone has a slow replica. */
     FL_EACH_SLOT(slot, visit->roles->trailing & visit->slow) {
-        if (has_growing_source(visit, (int)slot)) {
+        if (visit->roles->flowing && visit->partition->rate > 0 &&
+            visit->replicas[slot].source == visit->roles->writer) {
             fl_stop_following(visit, (int)slot);
             fl_start_chasing(visit, (int)slot);
             visit->roles->watermark = fl_watermark_of(visit, visit->roles->writer);
         }
     }
     FL_EACH_SLOT(slot, visit->roles->chasing) {
-        fl_do(visit, fl_isr_admits_early(visit, (int)slot) ? aim_at_entry : aim_at_end, (int)slot);
+        if (!fl_set_has(visit->aimed, (int)slot) || fl_isr_admits_early(visit, (int)slot)) {
+            fl_do(visit, aim_again, (int)slot);
+        }
     }
 }
 
@@ -163,7 +175,7 @@ FL_QUESTION is_at_end(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
         const fl_replica *follower = &visit->replicas[slot];
         bool at_end = follower->end == visit->replicas[follower->source].end;
-        answers |= at_end || chase_in(intake_of(visit, slot), visit, slot)->to_end ? FL_YES(visit) : 0;
+        answers |= at_end || chase_of(visit, slot)->to_end ? FL_YES(visit, batch) : 0;
     }
     return answers;
 }
@@ -176,16 +188,17 @@ static void arrive(fl_visit *visit, int slot, int variant) {
 }
 
 void fl_catch_up_arrive(fl_sim *sim, int32_t node) {
-    fl_intake *intake = fl_intake_now(sim, node);
+    fl_intake *intake = &sim->nodes[node].intake;
     float elapsed = (float)(sim->now - intake->planned_at);
-    sim->due.count = 0;
+    fl_held_replica *due = sim->due;
     /* From the back, because a follower that leaves the list is replaced by the last. */
+    const fl_chase *chases = intake->chases.items;
     for (size_t i = intake->chases.count; i-- > 0;) {
-        const fl_chase *chase = &intake->chases.items[i];
-        if (chase->time_left <= elapsed) {
-            *FL_PUSH(sim->due) = chase->replica;
+        if (chases[i].time_left <= elapsed) {
+            *due++ = chases[i].replica;
         }
     }
     intake->replan = sim->replan = true;
-    fl_run_errand(sim, sim->due.items, sim->due.count, (fl_errand){arrive, 0});
+    fl_run_errand(sim, sim->due, (size_t)(due - sim->due),
+                  (fl_errand){.rules = arrive, .calm_needs = FL_NEEDS_NOTHING});
 }

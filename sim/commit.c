@@ -42,7 +42,7 @@ typedef union {
     struct {
         uint8_t kind, reason;
         int8_t slot;
-        bool found_leader : 1, balance_changed : 1;
+        bool found_leader : 1, balance_changed : 1, elr_changed : 1;
     };
     int packed;
 } change;
@@ -67,7 +67,7 @@ FL_EFFECT count_change(const fl_batch *batch, int packed) {
     topic->changes += count;
     topic->elections += record.kind <= FL_EVENT_UNCLEAN_ELECTION ? count : 0;
     topic->unclean_elections += record.kind == FL_EVENT_UNCLEAN_ELECTION ? count : 0;
-    sim->with_elr |= state->elr != 0;
+    sim->with_elr += record.elr_changed ? (int32_t)(state->elr ? count : -count) : 0;
     if (record.found_leader || record.kind == FL_EVENT_OFFLINE) {
         fl_for_each(batch, fl_elections_note_leaderless);
     }
@@ -89,6 +89,7 @@ static void publish(fl_visit *visit, const fl_partition_state *before, fl_decisi
     record.slot = (int8_t)slot;
     record.found_leader = before->leader == FL_NO_SLOT && after->leader != FL_NO_SLOT;
     record.balance_changed = is_off_preferred(after) != is_off_preferred(before);
+    record.elr_changed = !before->elr != !after->elr;
     fl_do(visit, count_change, record.packed);
     if (after->assigned != before->assigned) {
         move_replicas(visit, before->assigned);

@@ -38,7 +38,7 @@ static void leave_isrs(fl_sim *sim, int32_t node, fl_reason reason) {
     const fl_broker *broker = &sim->nodes[node];
     bool gently = sim->cluster->mode == FL_ZOOKEEPER && reason == FL_REASON_SHUTDOWN && !broker->fenced;
     int how = (int)reason | (gently ? KEEPS_LAST_LEADERSHIPS : 0) | (broker->found_dead ? DEPOSED_FIRST : 0);
-    fl_run_broker_errand(sim, node, (fl_errand){leave_isr, how});
+    fl_run_broker_errand(sim, node, (fl_errand){.rules = leave_isr, .variant = how});
 }
 
 static void leave_elr(fl_visit *visit, int slot, int reason) {
@@ -49,13 +49,13 @@ static void leave_elr(fl_visit *visit, int slot, int reason) {
 /* A broker that may have lost data is no longer an eligible leader. */
 static void leave_elrs(fl_sim *sim, int32_t node) {
     const fl_broker *broker = &sim->nodes[node];
-    sim->due.count = 0;
+    size_t count = 0;
     for (int32_t i = 0; i < broker->replica_count; i++) {
         if (fl_set_has(sim->partitions[broker->replicas[i].partition].state.elr, broker->replicas[i].slot)) {
-            *FL_PUSH(sim->due) = broker->replicas[i];
+            sim->due[count++] = broker->replicas[i];
         }
     }
-    fl_run_errand(sim, sim->due.items, sim->due.count, (fl_errand){leave_elr, FL_REASON_UNCLEAN});
+    fl_run_errand(sim, sim->due, count, (fl_errand){.rules = leave_elr, .variant = FL_REASON_UNCLEAN});
 }
 
 /* The metadata still places the replica in the directory that was replaced, so this election passes it over. */
@@ -65,7 +65,7 @@ FL_QUESTION misses_election(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
         bool misplaced =
             sim->nodes[visit->nodes[slot]].fresh_dirs >> sim->dirs[visit->partition->first_slot + slot] & 1;
-        answers |= misplaced && sim->now < fl_notes(visit)->force_at ? FL_YES(visit) : 0;
+        answers |= misplaced && sim->now < fl_notes(visit)->force_at ? FL_YES(visit, batch) : 0;
     }
     if (answers) {
         fl_elections_note_candidate(sim);
@@ -120,7 +120,9 @@ static void unfence(fl_sim *sim, int32_t node) {
     broker->fenced = false;
     broker->phase = broker->phase == FL_READY ? FL_SERVING : broker->phase;
     fl_update_traits(sim, node);
-    fl_run_broker_errand(sim, node, (fl_errand){offer_leadership, FL_REASON_UNFENCED});
+    fl_run_broker_errand(
+        sim, node,
+        (fl_errand){.rules = offer_leadership, .variant = FL_REASON_UNFENCED, .calm_needs = FL_NEEDS_LOG_END});
     if (sim->election_pending && !broker->fresh_dirs) {
         fl_elect_all_leaderless(sim);
     }

@@ -9,7 +9,7 @@ FL_QUESTION operator_is_due(const fl_batch *batch, int unused) {
     (void)unused;
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
-        answers |= visit->sim->now >= fl_notes(visit)->force_at ? FL_YES(visit) : 0;
+        answers |= visit->sim->now >= fl_notes(visit)->force_at ? FL_YES(visit, batch) : 0;
     }
     return answers;
 }
@@ -46,14 +46,14 @@ static void elect_on(fl_visit *visit, int slot, int occasion) {
 }
 
 static void visit_leaderless(fl_sim *sim, int occasion) {
-    sim->due.count = 0;
-    for (int32_t index = 0; sim->due.count < (size_t)sim->leaderless; index++) {
+    size_t count = 0;
+    for (int32_t index = 0; count < (size_t)sim->leaderless; index++) {
         const fl_partition *partition = &sim->partitions[index];
         if (partition->state.leader == FL_NO_SLOT) {
-            *FL_PUSH(sim->due) = (fl_held_replica){index, partition->first_slot, FL_NO_SLOT};
+            sim->due[count++] = (fl_held_replica){index, partition->first_slot, FL_NO_SLOT};
         }
     }
-    fl_run_errand(sim, sim->due.items, sim->due.count, (fl_errand){elect_on, occasion});
+    fl_run_errand(sim, sim->due, count, (fl_errand){.rules = elect_on, .variant = occasion});
 }
 
 void fl_elect_all_leaderless(fl_sim *sim) {
@@ -176,18 +176,18 @@ void fl_rebalance(fl_sim *sim) {
         visit_leaderless(sim, ON_REBALANCE);
     }
     size_t kept = 0;
-    sim->due.count = 0;
+    size_t count = 0;
     for (size_t i = 0; i < sim->imbalanced.count; i++) {
         fl_held_replica listed = sim->imbalanced.items[i];
         if (by_threshold && sim->nodes[sim->slot_nodes[listed.first_slot + listed.slot]].within_threshold) {
             sim->imbalanced.items[kept++] = listed;
         } else {
             sim->partitions[listed.partition].imbalanced = false;
-            *FL_PUSH(sim->due) = listed;
+            sim->due[count++] = listed;
         }
     }
     sim->imbalanced.count = kept;
-    fl_run_errand(sim, sim->due.items, sim->due.count, (fl_errand){rebalance, 0});
+    fl_run_errand(sim, sim->due, count, (fl_errand){.rules = rebalance});
 }
 
 void fl_elections_resume(fl_sim *sim, bool fresh) {

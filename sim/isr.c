@@ -61,7 +61,7 @@ int64_t fl_isr_entry_offset(const fl_visit *visit, int slot) {
 FL_QUESTION has_reached_entry(const fl_batch *batch, int slot) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
-        answers |= visit->replicas[slot].end >= fl_isr_entry_offset(visit, slot) ? FL_YES(visit) : 0;
+        answers |= visit->replicas[slot].end >= fl_isr_entry_offset(visit, slot) ? FL_YES(visit, batch) : 0;
     }
     return answers;
 }
@@ -71,7 +71,7 @@ FL_QUESTION beats_rivals(const fl_batch *batch, int rivals) {
     FL_EACH_VISIT(visit, batch) {
         uint64_t key =
             (uint64_t)visit->index << 32 | (uint32_t)visit->partition->state.partition_epoch << 4 | (uint32_t)rivals;
-        answers |= fl_race(visit->sim, key, (uint32_t)rivals + 1) == 0 ? FL_YES(visit) : 0;
+        answers |= fl_race(visit->sim, key, (uint32_t)rivals + 1) == 0 ? FL_YES(visit, batch) : 0;
     }
     return answers;
 }

@@ -55,7 +55,8 @@ double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
     return fl_lesser(records, segment_records(sim, partition) / 2) * sim->topics[partition->topic].record_size;
 }
 
-FL_RARE static void part_lines(const fl_visit *visit, int writer, fl_slot_set own) {
+FL_RARE static void part_lines(const fl_visit *visit, int writer) {
+    fl_slot_set own = fl_slot_bit(writer) | fl_followers_of(visit, writer, fl_following(visit));
     fl_partition *partition = visit->partition;
     int64_t *forks = forks_of(visit);
     for (int pair = 0; !partition->forked && pair < fl_pair_count(visit->slot_count); pair++) {
@@ -79,16 +80,15 @@ FL_RARE static void part_lines(const fl_visit *visit, int writer, fl_slot_set ow
 }
 
 void fl_log_extend(const fl_visit *visit, int writer, int64_t records) {
-    const fl_partition *partition = visit->partition;
-    fl_slot_set own = fl_slot_bit(writer) | fl_followers_of(visit, writer, fl_following(visit));
-    bool parts = partition->forked;
-    FL_EACH_SLOT(other, fl_all_slots(visit) & ~own) {
-        parts |= visit->replicas[other].end > visit->replicas[writer].end;
+    int64_t end = visit->replicas[writer].end;
+    bool parts = visit->partition->forked;
+    for (const fl_replica *other = visit->replicas; other != visit->replicas + visit->slot_count; other++) {
+        parts |= other->end > end;
     }
     if (parts) {
-        part_lines(FL_ASIDE(visit), writer, own);
+        part_lines(FL_ASIDE(visit), writer);
     }
-    visit->replicas[writer].end += records;
+    visit->replicas[writer].end = end + records;
 }
 
 FL_RARE static void join_line(const fl_visit *visit, int follower, int leader) {
@@ -175,8 +175,10 @@ FL_RARE void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason 
 }
 
 FL_RARE static void restart_behind(const fl_visit *visit, int slot, int leader) {
-    /* Retention never deletes past the high watermark. */
-    int64_t start = fl_min(fl_log_start(visit, visit->replicas[leader].end), visit->replicas[leader].high_watermark);
+    /* Retention never deletes past the high watermark, which a calm visit leaves behind. */
+    const fl_replica *source = &visit->replicas[leader];
+    bool steady = visit->roles->watermark == FL_WATERMARK_STEADY && visit->roles->target == leader;
+    int64_t start = fl_min(fl_log_start(visit, source->end), steady ? source->end : source->high_watermark);
     fl_replica *replica = &visit->replicas[slot];
     if (start <= replica->end) {
         return;
@@ -197,8 +199,8 @@ void fl_log_skip_aged(const fl_visit *visit, int follower, int leader) {
 
 bool fl_log_lacks_acked(const fl_visit *visit, int slot) {
     bool lacks = false;
-    FL_EACH_SLOT(other, fl_all_slots(visit)) {
-        lacks |= visit->replicas[other].acked > fl_common_prefix(visit, slot, (int)other);
+    for (int other = 0; other < visit->slot_count; other++) {
+        lacks |= visit->replicas[other].acked > fl_min(visit->replicas[slot].end, fork_between(visit, slot, other));
     }
     return lacks;
 }

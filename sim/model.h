@@ -12,6 +12,7 @@
 
 /* Keeps a rare path out of the hot functions, which inline all else. */
 #define FL_RARE __attribute__((noinline, cold))
+#define FL_OUTLINED __attribute__((noinline))
 #define FL_INLINE_ALL __attribute__((flatten))
 
 typedef struct {
@@ -210,6 +211,9 @@ typedef struct {
 typedef uint64_t fl_traits;
 enum { FL_LANE_SERVING = 0, FL_LANE_FETCHING = 16, FL_LANE_USABLE = 32, FL_LANE_UNUSUAL = 48 };
 
+#define FL_NORMAL_TRAITS \
+    ((fl_traits)1 << FL_LANE_SERVING | (fl_traits)1 << FL_LANE_FETCHING | (fl_traits)1 << FL_LANE_USABLE)
+
 /* The cuts around one node, rack or zone. */
 typedef struct {
     int32_t faults[3]; /* from brokers, controllers and clients */
@@ -265,6 +269,7 @@ struct fl_sim {
     fl_topic_run *topics;
     fl_broker *nodes;
     fl_traits *traits;
+    int32_t abnormal; /* nodes whose traits are not the normal ones */
 
     /* One for each slot of each partition. */
     fl_replica *replicas;
@@ -279,8 +284,8 @@ struct fl_sim {
     bool rewound;
     FL_ARRAY(int32_t) touched; /* once a rewound trial has finished, the partitions that may have changed */
 
-    fl_routines *routines;         /* or NULL, to work through the rules in every visit */
-    FL_ARRAY(fl_held_replica) due; /* scratch, for an errand */
+    fl_routines *routines; /* or NULL, to work through the rules in every visit */
+    fl_held_replica *due;  /* room to list every partition, for an errand */
 
     fl_timers timers;
     fl_cause *timer_causes;
@@ -293,7 +298,7 @@ struct fl_sim {
     fl_time activated_at, fence_origin, rebalance_origin, busy_until;
     int32_t leaderless, off_preferred; /* partitions */
     double operator_draw;
-    bool with_elr;         /* some partition has had an ELR in this trial */
+    int32_t with_elr;      /* partitions */
     bool election_pending; /* a partition without a leader may have a candidate that no election has seen */
     FL_ARRAY(fl_held_replica) imbalanced;
 

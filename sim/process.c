@@ -19,8 +19,10 @@ void fl_update_traits(fl_sim *sim, int32_t node) {
     bool fetching = serving ? broker->phase != FL_STOPPING || usable : broker->follows_early && !broker->pauses;
     bool unusual = cut_from || broker->stale || broker->retransmitting || broker->slow_faults || broker->offline_dirs ||
                    broker->reported_dirs;
+    sim->abnormal -= sim->traits[node] != FL_NORMAL_TRAITS;
     sim->traits[node] = (fl_traits)serving << FL_LANE_SERVING | (fl_traits)fetching << FL_LANE_FETCHING |
                         (fl_traits)usable << FL_LANE_USABLE | (fl_traits)unusual << FL_LANE_UNUSUAL;
+    sim->abnormal += sim->traits[node] != FL_NORMAL_TRAITS;
     bool silent = broker->unpowered || (broker->pauses && broker->phase > FL_STARTING) || cut_from & FL_FROM_CLIENTS ||
                   broker->retransmitting;
     broker->silent_since = silent ? fl_min(broker->silent_since, sim->now) : FL_NEVER;

@@ -55,11 +55,12 @@ FL_RARE static void note_in_transit(const fl_visit *visit) {
 }
 
 FL_EFFECT take_back_tail(const fl_batch *batch, int writer) {
+    double shift = fl_clock_shift(batch->common);
     double rate = 0;
     FL_EACH_VISIT(visit, batch) {
         acknowledge(visit, writer);
         visit->partition->sent -= visit->partition->tail_end - visit->partition->tail_start;
-        fl_switch_clock(visit);
+        visit->partition->phase += visit->partition->rate * shift;
         rate += visit->partition->rate;
     }
     fl_traffic_block(batch->common->sim, batch->common->topic, batch->count, rate);
@@ -71,6 +72,7 @@ FL_EFFECT take_back_tail(const fl_batch *batch, int writer) {
 void fl_producer_stop(fl_visit *visit) {
     fl_do(visit, take_back_tail, visit->roles->writer);
     visit->roles->flowing = false;
+    visit->aimed = 0;
 }
 
 FL_RARE static void lose_in_transit(const fl_visit *visit) {
@@ -147,24 +149,24 @@ FL_RARE static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
 }
 
 FL_EFFECT send_backlog(const fl_batch *batch, int target) {
-    const fl_topic_config *config = &batch->common->topic->config;
-    fl_time may_expire_before =
-        config->acks == 0 ? FL_NEVER : batch->common->sim->now - fl_from_ms(config->delivery_timeout_ms);
+    const fl_visit *common = batch->common;
+    fl_time expires_before = common->sim->now - fl_from_ms(common->topic->config.delivery_timeout_ms);
+    expires_before = common->topic->config.acks == 0         ? FL_NEVER
+                     : common->roles->status & FL_UNWRITABLE ? expires_before
+                                                             : -FL_NEVER;
+    double clock = common->topic->clock[false];
+    double shift = fl_clock_shift(common);
     double rate = 0;
     int64_t backlogs = 0;
     FL_EACH_VISIT(visit, batch) {
         fl_partition *partition = visit->partition;
-        int64_t expired = 0;
-        if ((visit->roles->status & FL_UNWRITABLE || config->acks == 0) &&
-            partition->unwritable_since < may_expire_before) {
-            expired = expire(FL_ASIDE(visit));
-        }
+        int64_t expired = partition->unwritable_since < expires_before ? expire(FL_ASIDE(visit)) : 0;
         int64_t present = partition->tail_end > partition->tail_start ? deduplicate(FL_ASIDE(visit), expired) : 0;
-        int64_t backlog = fl_max((int64_t)fl_arrived(visit) - partition->sent, present);
+        int64_t backlog = fl_max((int64_t)(partition->phase + partition->rate * clock) - partition->sent, present);
         partition->tail_start = visit->replicas[target].end - present;
         partition->sent += backlog;
         fl_log_extend(visit, target, backlog - present);
-        fl_switch_clock(visit);
+        partition->phase += partition->rate * shift;
         rate += partition->rate;
         backlogs += backlog;
     }
@@ -200,7 +202,7 @@ FL_QUESTION stays_with(const fl_batch *batch, int target) {
             fl_time reroute_at = reroute_time(FL_ASIDE(visit), silent_since);
             if (reroute_at > visit->sim->now) {
                 fl_visit_wake(visit, reroute_at, target);
-                answers |= FL_YES(visit);
+                answers |= FL_YES(visit, batch);
             }
         }
     }

@@ -28,16 +28,20 @@ fl_watermark fl_watermark_of(const fl_visit *visit, int leader) {
     return awaited & visit->roles->chasing ? FL_WATERMARK_BEHIND : FL_WATERMARK_STEADY;
 }
 
+static bool grows(const fl_visit *visit, int leader) {
+    return visit->roles->flowing && visit->roles->writer == leader;
+}
+
 /* Where a leader's log ended `span` microseconds ago. */
-static int64_t end_before(const fl_visit *visit, int leader, float span) {
-    bool grows = visit->roles->flowing && visit->roles->writer == leader;
-    return visit->replicas[leader].end - (grows ? fl_arrived_within(visit, span) : 0);
+static int64_t end_before(const fl_visit *visit, int leader, bool growing, float span) {
+    return visit->replicas[leader].end - (growing ? fl_arrived_within(visit, span) : 0);
 }
 
 FL_EFFECT raise_high_watermark(const fl_batch *batch, int awaited) {
+    int8_t target = batch->common->roles->target;
+    bool growing = grows(batch->common, target);
     FL_EACH_VISIT(visit, batch) {
-        int8_t target = visit->roles->target;
-        int64_t copied = end_before(visit, target, visit->partition->commit_lag);
+        int64_t copied = end_before(visit, target, growing, visit->partition->commit_lag);
         FL_EACH_SLOT(slot, (fl_slot_set)awaited) {
             copied = fl_min(copied, visit->replicas[slot].end);
         }
@@ -67,9 +71,10 @@ FL_EFFECT take_high_watermark(const fl_batch *batch, int slot) {
 
 FL_EFFECT take_last_fetch(const fl_batch *batch, int slot) {
     int8_t leader = batch->members->replicas[slot].source;
+    bool growing = grows(batch->common, leader);
     FL_EACH_VISIT(visit, batch) {
         fl_replica *follower = &visit->replicas[slot];
-        int64_t fetched = end_before(visit, leader, follower->fetch_cycle);
+        int64_t fetched = end_before(visit, leader, growing, follower->fetch_cycle);
         follower->high_watermark = visit->replicas[leader].high_watermark;
         follower->end = fl_max(follower->end, fl_max(fetched, follower->high_watermark));
         follower->caught_up_at = visit->sim->now;
@@ -93,7 +98,7 @@ FL_QUESTION fetch_first(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
         fl_log_align(visit, slot, leader);
         visit->replicas[slot].source = leader;
-        answers |= fl_within_one_fetch(visit, slot, leader) ? FL_YES(visit) : 0;
+        answers |= fl_within_one_fetch(visit, slot, leader) ? FL_YES(visit, batch) : 0;
     }
     return answers;
 }
@@ -125,13 +130,20 @@ void fl_step_down(fl_visit *visit, int leader) {
 FL_EFFECT open_epoch(const fl_batch *batch, int leader) {
     FL_EACH_VISIT(visit, batch) {
         visit->replicas[leader].epoch_start = visit->replicas[leader].end;
-        if (leader != visit->state->leader) {
-            continue;
-        }
-        for (int slot = 0; slot < visit->slot_count; slot++) {
-            visit->replicas[slot].caught_up_at =
-                visit->state->isr >> slot & 1 && slot != leader ? visit->sim->now : -FL_NEVER;
-        }
+        visit->replicas[leader].caught_up_at = -FL_NEVER;
+    }
+}
+
+/* A new leader gives each member of the ISR the whole lag time, and expects nothing of the others. */
+FL_EFFECT restart_lag_clock(const fl_batch *batch, int slot) {
+    fl_time caught_up_at = fl_set_has(batch->common->state->isr, slot) ? batch->common->sim->now : -FL_NEVER;
+    FL_EACH_VISIT(visit, batch) {
+        visit->replicas[slot].caught_up_at = caught_up_at;
+    }
+}
+
+FL_EFFECT look_for_doomed_records(const fl_batch *batch, int leader) {
+    FL_EACH_VISIT(visit, batch) {
         if (fl_log_lacks_acked(visit, leader)) {
             fl_note_doomed_records(FL_ASIDE(visit));
         }
@@ -143,6 +155,10 @@ static void take_office(fl_visit *visit, int leader) {
     visit->roles->leading |= fl_slot_bit(leader);
     if (leader == visit->state->leader) {
         visit->roles->unheard = visit->state->isr & ~fl_slot_bit(leader);
+        FL_EACH_SLOT(slot, fl_all_slots(visit) & ~fl_slot_bit(leader)) {
+            fl_do(visit, restart_lag_clock, (int)slot);
+        }
+        fl_do(visit, look_for_doomed_records, leader);
     }
 }
 

@@ -95,7 +95,7 @@ static void import_partition(fl_sim *sim, int32_t index) {
     }
     fl_producer_stop(&visit);
     partition->roles = (fl_roles){.target = state->leader};
-    sim->with_elr |= state->elr != 0;
+    sim->with_elr += state->elr != 0;
     sim->off_preferred += state->leader != 0;
     if (state->leader == FL_NO_SLOT) {
         fl_elections_note_leaderless(&visit);
@@ -126,8 +126,8 @@ static void reset_controller(fl_sim *sim) {
     bool zookeeper = sim->cluster->mode == FL_ZOOKEEPER;
     sim->elected = zookeeper ? pick_running(sim, NULL, sim->cluster->broker_count, words[3]) : FL_NO_NODE;
     sim->controller = zookeeper ? sim->elected : sim->quorum_leader;
-    sim->leaderless = sim->off_preferred = 0;
-    sim->new_controller = sim->with_elr = sim->election_pending = false;
+    sim->with_elr = sim->leaderless = sim->off_preferred = 0;
+    sim->new_controller = sim->election_pending = false;
     sim->imbalanced.count = 0;
 }
 

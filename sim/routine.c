@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/producer.h"
+
 enum { TABLE_BITS = 12, TABLE_SIZE = 1 << TABLE_BITS, STEPS_MAX = 1 << 15, BATCHES_MAX = 32, NO_STEP = 0 };
 
 /* The part of a partition's state that rules read. */
@@ -114,14 +116,39 @@ bool fl_ask(fl_visit *visit, fl_question *question, int argument) {
     return question(&(fl_batch){visit, &(fl_member){visit->partition, visit->replicas}, 1}, argument);
 }
 
-__attribute__((noinline)) void fl_for_each(const fl_batch *batch, void (*action)(const fl_visit *visit)) {
+FL_OUTLINED fl_visit fl_visit_member(const fl_visit *common, fl_partition *partition) {
+    fl_visit visit = *common;
+    partition->roles = *common->roles;
+    visit.state = &partition->state;
+    visit.roles = &partition->roles;
+    fl_member member = {partition, &common->sim->replicas[partition->first_slot]};
+    fl_load_member(&visit, &(fl_batch){.common = common}, &member, NULL);
+    return visit;
+}
+
+FL_OUTLINED void fl_for_each(const fl_batch *batch, void (*action)(const fl_visit *visit)) {
     FL_EACH_VISIT(visit, batch) {
         action(FL_ASIDE(visit));
     }
 }
 
-__attribute__((noinline)) static void follow_rules(fl_visit *visit, fl_errand errand, int slot) {
-    fl_visit_pass_time(visit);
+/* All but the replica in `slot` go on as they are, so their offsets can wait for a later visit. */
+static bool is_calm(const fl_visit *visit, int slot) {
+    const fl_partition_state *state = visit->state;
+    const fl_roles *roles = visit->roles;
+    fl_slot_set others = state->assigned & ~fl_slot_bit(slot);
+    return roles->watermark == FL_WATERMARK_STEADY && roles->flowing && roles->writer == state->leader &&
+           state->isr == others && (roles->leading | roles->trailing) == others &&
+           (visit->usable & visit->fetching) == state->assigned &&
+           !(visit->unusual | state->adding | state->removing) && !visit->sim->page_caches;
+}
+
+FL_OUTLINED static void follow_rules(fl_visit *visit, fl_errand errand, int slot) {
+    if (errand.calm_needs == FL_NEEDS_ALL || !is_calm(visit, slot)) {
+        fl_visit_pass_time(visit);
+    } else if (errand.calm_needs == FL_NEEDS_LOG_END) {
+        fl_producer_append(visit);
+    }
     if (errand.rules) {
         errand.rules(visit, slot, errand.variant);
     }
@@ -203,7 +230,7 @@ static void travel(journey *trip, fl_member *members, size_t count, int32_t last
     }
 }
 
-__attribute__((noinline)) static void run_batches(fl_sim *sim, fl_errand errand) {
+FL_OUTLINED static void run_batches(fl_sim *sim, fl_errand errand) {
     fl_routines *routines = sim->routines;
     for (gathering *batch = routines->batches; batch != routines->batches + routines->batch_count; batch++) {
         journey trip;
@@ -251,8 +278,7 @@ static bool is_special(const fl_topic_run *topic, const fl_partition *partition,
 }
 
 /* The batch that a partition of the topic now being gathered joins, or NULL once it has been visited alone. */
-__attribute__((noinline)) static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits traits,
-                                                  fl_errand errand) {
+FL_OUTLINED static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits traits, fl_errand errand) {
     fl_routines *routines = sim->routines;
     const fl_partition *partition = &sim->partitions[held.partition];
     const fl_topic_run *topic = &sim->topics[partition->topic];
@@ -285,47 +311,87 @@ __attribute__((noinline)) static gathering *place(fl_sim *sim, fl_held_replica h
     return &routines->batches[found->batch - 1];
 }
 
-static bool are_alike(const fl_partition *a, const fl_partition *b) {
-    return a->topic == b->topic && a->slot_count == b->slot_count && memcmp(&a->state, &b->state, STATE_SIZE) == 0 &&
-           memcmp(&a->roles, &b->roles, sizeof a->roles) == 0;
+/* Sixteen bytes at a time, since this is asked of every partition in every errand. */
+typedef uint64_t pair __attribute__((vector_size(16)));
+
+typedef struct {
+    pair state, rest, roles;
+} likeness;
+
+static likeness likeness_of(const fl_partition *partition) {
+    likeness seen;
+    memcpy(&seen.state, &partition->state, sizeof seen.state);
+    memcpy(&seen.rest, (const char *)&partition->state + STATE_SIZE - sizeof seen.rest, sizeof seen.rest);
+    memcpy(&seen.roles, &partition->roles, sizeof seen.roles);
+    return seen;
 }
 
-void fl_run_errand(fl_sim *sim, const fl_held_replica *replicas, size_t count, fl_errand errand) {
-    enum { AHEAD = 16 };
-    const fl_held_replica *end = replicas + count;
-    for (const fl_held_replica *held = replicas; held != end;) {
-        fl_partition *first = &sim->partitions[held->partition];
-        fl_traits traits = fl_traits_of(sim, first);
-        gathering *batch = place(sim, *held, traits, errand);
-        if (!batch) {
-            held++;
-            continue;
+static bool is_like(const fl_partition *partition, likeness other) {
+    likeness own = likeness_of(partition);
+    pair differences = (own.state ^ other.state) | (own.rest ^ other.rest) | (own.roles ^ other.roles);
+    return !(differences[0] | differences[1]);
+}
+
+static void prefetch(const fl_sim *sim, const fl_held_replica *held) {
+    const char *replicas = (const char *)&sim->replicas[held->first_slot];
+    __builtin_prefetch(&sim->partitions[held->partition]);
+    __builtin_prefetch(&sim->partitions[held->partition].roles);
+    __builtin_prefetch(replicas);
+    __builtin_prefetch(replicas + 64);
+    __builtin_prefetch(replicas + 128);
+    __builtin_prefetch(&sim->slot_nodes[held->first_slot]);
+}
+
+/* Adds `held` to its batch, and with it the neighbours in the same situation, which need no search. Returns the first
+ * that is left. With `same_traits`, replicas in the same slot are known to have brokers that stand alike. */
+static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const fl_held_replica *held,
+                                     const fl_held_replica *end, fl_traits traits, bool same_traits) {
+    fl_partition *partitions = sim->partitions;
+    fl_replica *replicas = sim->replicas;
+    fl_partition *partition = &partitions[held->partition];
+    likeness first = likeness_of(partition);
+    int32_t topic = partition->topic;
+    int slot = held->slot;
+    uint8_t slot_count = partition->slot_count;
+    fl_member *member = &batch->members[batch->count];
+    end = held + fl_min(end - held, (int64_t)(FL_BATCH_MAX - batch->count));
+    do {
+        *member++ = (fl_member){partition, &replicas[held->first_slot]};
+        if (++held == end) {
+            break;
         }
-        /* Its neighbours are most often in the same situation, and need no search. */
-        fl_member *member = &batch->members[batch->count];
-        fl_partition *partition = first;
-        do {
-            *member = (fl_member){partition, &sim->replicas[held->first_slot]};
-            __builtin_prefetch(member->replicas);
-            __builtin_prefetch((const char *)member->replicas + 64);
-            __builtin_prefetch((const char *)member->replicas + 128);
-            if (end - held > AHEAD) {
-                __builtin_prefetch(&sim->partitions[held[AHEAD].partition]);
-                __builtin_prefetch(&sim->partitions[held[AHEAD].partition].roles);
-                __builtin_prefetch(&sim->slot_nodes[held[AHEAD].first_slot]);
-            }
-            member++;
-            held++;
-        } while (held != end && member != batch->members + FL_BATCH_MAX && held->slot == batch->slot &&
-                 are_alike(partition = &sim->partitions[held->partition], first) &&
-                 fl_traits_of(sim, partition) == traits);
-        batch->count = (size_t)(member - batch->members);
+        partition = &partitions[held->partition];
+    } while (held->slot == slot && partition->topic == topic && partition->slot_count == slot_count &&
+             is_like(partition, first) && (same_traits || fl_traits_of(sim, partition) == traits));
+    batch->count = (size_t)(member - batch->members);
+    return held;
+}
+
+FL_INLINE_ALL FL_OUTLINED static void run_errand(fl_sim *sim, const fl_held_replica *held, const fl_held_replica *end,
+                                                 fl_errand errand, bool same_traits) {
+    enum { FITS_CACHE = 20000, AHEAD = 2 * FL_BATCH_MAX };
+    const fl_held_replica *fetched = sim->cluster->slot_count > FITS_CACHE ? held : end;
+    while (held != end) {
+        for (; fetched != end && fetched - held < AHEAD; fetched++) {
+            prefetch(sim, fetched);
+        }
+        fl_traits traits = fl_traits_of(sim, &sim->partitions[held->partition]);
+        gathering *batch = place(sim, *held, traits, errand);
+        held = !batch        ? held + 1
+               : same_traits ? gather(sim, batch, held, end, traits, true)
+                             : gather(sim, batch, held, end, traits, false);
     }
     if (sim->routines) {
         run_batches(sim, errand);
     }
 }
 
+void fl_run_errand(fl_sim *sim, const fl_held_replica *replicas, size_t count, fl_errand errand) {
+    run_errand(sim, replicas, replicas + count, errand, sim->abnormal == 0);
+}
+
 void fl_run_broker_errand(fl_sim *sim, int32_t node, fl_errand errand) {
-    fl_run_errand(sim, sim->nodes[node].replicas, (size_t)sim->nodes[node].replica_count, errand);
+    const fl_broker *broker = &sim->nodes[node];
+    run_errand(sim, broker->replicas, broker->replicas + broker->replica_count, errand,
+               sim->abnormal == (sim->traits[node] != FL_NORMAL_TRAITS));
 }

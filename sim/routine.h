@@ -37,51 +37,31 @@ typedef fl_answers fl_question(const fl_batch *batch, int argument);
 void fl_do(fl_visit *visit, fl_effect *effect, int argument);
 bool fl_ask(fl_visit *visit, fl_question *question, int argument);
 
-/* The loop's own copy of what the members share, which the compiler can then keep in registers. */
-typedef struct {
-    fl_visit visit;
-    fl_partition_state state;
-    fl_roles roles;
-    const fl_member *next, *end;
-    fl_answers bit;
-} fl_cursor;
-
-static inline fl_cursor fl_cursor_of(const fl_batch *batch) {
-    const fl_visit *common = batch->common;
-    return (fl_cursor){*common, *common->state, *common->roles, batch->members, batch->members + batch->count, 1};
-}
-
-static inline bool fl_cursor_load(fl_cursor *cursor) {
-    if (cursor->next == cursor->end) {
+static inline bool fl_load_member(fl_visit *visit, const fl_batch *batch, const fl_member *member,
+                                  const fl_member *end) {
+    if (member == end) {
         return false;
     }
-    fl_visit *visit = &cursor->visit;
-    visit->partition = cursor->next->partition;
-    visit->replicas = cursor->next++->replicas;
-    visit->nodes = &visit->sim->slot_nodes[visit->partition->first_slot];
-    visit->index = (int32_t)(visit->partition - visit->sim->partitions);
-    visit->state = &cursor->state;
-    visit->roles = &cursor->roles;
+    visit->partition = member->partition;
+    visit->replicas = member->replicas;
+    visit->nodes = &visit->sim->slot_nodes[member->partition->first_slot];
+    visit->index = (int32_t)(member->partition - visit->sim->partitions);
+    visit->common = batch->common;
     return true;
 }
 
-#define FL_EACH_VISIT(name, batch)                                                                   \
-    for (fl_cursor name##_cursor = fl_cursor_of(batch); name##_cursor.end; name##_cursor.end = NULL) \
-        for (const fl_visit *const name = &name##_cursor.visit; fl_cursor_load(&name##_cursor); name##_cursor.bit <<= 1)
+/* `name` is a copy of the common visit that the compiler keeps in registers, as long as all that takes it is inlined.
+ */
+#define FL_EACH_VISIT(name, batch)                                                                            \
+    for (fl_visit name##_copy = *(batch)->common, *name = &name##_copy; name; (name) = NULL)                  \
+        for (const fl_member *name##_member = (batch)->members, *name##_end = name##_member + (batch)->count; \
+             fl_load_member(name, batch, name##_member, name##_end); name##_member++)
 
-/* This member's bit, within FL_EACH_VISIT. */
-#define FL_YES(name) name##_cursor.bit
+/* Within FL_EACH_VISIT: this member's bit, and a visit to it for a function that is not inlined. */
+#define FL_YES(name, batch) (UINT64_C(1) << (name##_member - (batch)->members))
+#define FL_ASIDE(visit) ((const fl_visit[]){fl_visit_member((visit)->common, (visit)->partition)})
 
-static inline fl_visit fl_visit_alone(const fl_visit *visit) {
-    fl_visit alone = *visit;
-    visit->partition->roles = *visit->roles;
-    alone.state = &visit->partition->state;
-    alone.roles = &visit->partition->roles;
-    return alone;
-}
-
-/* A copy to hand to a function that is not inlined, which would otherwise force the cursor into memory. */
-#define FL_ASIDE(visit) ((const fl_visit[]){fl_visit_alone(visit)})
+fl_visit fl_visit_member(const fl_visit *common, fl_partition *partition);
 
 void fl_for_each(const fl_batch *batch, void (*action)(const fl_visit *visit));
 
@@ -89,6 +69,8 @@ void fl_for_each(const fl_batch *batch, void (*action)(const fl_visit *visit));
 typedef struct {
     void (*rules)(fl_visit *visit, int slot, int variant);
     int variant;
+    /* What must be brought up to now in a partition whose ISR is healthy, and which the errand will leave flowing. */
+    enum { FL_NEEDS_ALL, FL_NEEDS_LOG_END, FL_NEEDS_NOTHING } calm_needs;
 } fl_errand;
 
 /* No partition may be listed twice. */

@@ -27,12 +27,14 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
     sim->slot_nodes = cluster->slot_nodes;
 
     ALLOCATE(sim->partitions, cluster->partition_count);
+    ALLOCATE(sim->due, cluster->partition_count);
     ALLOCATE(sim->notes, cluster->partition_count);
     ALLOCATE(sim->topics, cluster->topic_count);
     ALLOCATE(sim->topic_metrics, cluster->topic_count);
     ALLOCATE(sim->group_metrics, cluster->group_count);
     ALLOCATE(sim->nodes, cluster->node_count);
     ALLOCATE(sim->traits, cluster->node_count);
+    sim->abnormal = cluster->node_count;
     ALLOCATE(sim->replicas, cluster->slot_count);
     ALLOCATE(sim->dirs, cluster->slot_count);
     ALLOCATE(sim->logs, cluster->slot_count);
@@ -88,7 +90,7 @@ void fl_sim_free(fl_sim *sim) {
                      sim->timer_causes,
                      sim->imbalanced.items,
                      sim->touched.items,
-                     sim->due.items,
+                     sim->due,
                      sim->slowdowns.items,
                      sim->receivers.items,
                      sim->dirty_topics.items,

@@ -51,7 +51,7 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
     }
 }
 
-__attribute__((noinline)) static void advance(const fl_sim *sim, fl_topic_run *topic) {
+FL_OUTLINED static void advance(const fl_sim *sim, fl_topic_run *topic) {
     for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
         int32_t troubled = 0;
         for (int status = 1; status < FL_STATUSES; status++) {

@@ -20,10 +20,9 @@ fl_topic_run *fl_topic_now(fl_sim *sim, int32_t topic);
 void fl_traffic_block(fl_sim *sim, fl_topic_run *topic, size_t count, double rate);
 void fl_traffic_unblock(fl_sim *sim, fl_topic_run *topic, size_t count, double rate, int64_t backlog);
 
-/* Moves each of them to the other clock, without a jump in its count. */
-static inline void fl_switch_clock(const fl_visit *visit) {
-    const double *clock = visit->topic->clock;
-    visit->partition->phase += visit->partition->rate * (clock[visit->roles->flowing] - clock[!visit->roles->flowing]);
+/* Each then reads the other clock. Adding its rate times this to its phase keeps its count from jumping. */
+static inline double fl_clock_shift(const fl_visit *visit) {
+    return visit->topic->clock[visit->roles->flowing] - visit->topic->clock[!visit->roles->flowing];
 }
 
 /* Sets the clocks' slopes until the next change; also handles the topic's timer. */
@@ -37,6 +36,7 @@ static inline double fl_arrived(const fl_visit *visit) {
 
 /* How many of a flowing partition's records arrived in the last `span` microseconds. */
 static inline int64_t fl_arrived_within(const fl_visit *visit, double span) {
-    double pace = visit->partition->rate * visit->topic->pace;
-    return visit->partition->sent - (int64_t)(fl_arrived(visit) - pace * span);
+    const fl_partition *partition = visit->partition;
+    double then = visit->topic->clock[true] - visit->topic->pace * span;
+    return partition->sent - (int64_t)(partition->phase + partition->rate * then);
 }

@@ -8,7 +8,7 @@
 
 typedef struct fl_recorder fl_recorder;
 
-typedef struct {
+typedef struct fl_visit {
     fl_sim *sim;
     fl_topic_run *topic;
     fl_partition *partition;
@@ -21,11 +21,13 @@ typedef struct {
     fl_partition_state *state;
     fl_roles *roles;
     fl_recorder *recorder;
+    const struct fl_visit *common;
 
     /* How each replica's broker stands now. */
     fl_slot_set serving, fetching, usable;
     fl_slot_set unusual;                              /* cut off, slow, stale or with a failed directory */
     fl_slot_set stale, slow, no_clients, no_producer; /* each within `unusual` */
+    fl_slot_set aimed;     /* followers that began to chase a flowing partition in this visit */
     fl_slot_set lingering; /* gone with their directory, while a leader still expects them back in the ISR */
 } fl_visit;
 
