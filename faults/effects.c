@@ -127,10 +127,18 @@ void fl_recover(fl_agenda *agenda, const fl_task *task) {
     }
 }
 
+static bool sets_only_producers(const fl_fault *fault) {
+    bool only = fault->kind == FL_FAULT_SET;
+    for (int32_t i = 0; i < fault->set.patch_count; i++) {
+        only &= fault->set.patches[i].offset >= offsetof(fl_topic_config, acks);
+    }
+    return only;
+}
+
 bool fl_act(fl_agenda *agenda, const fl_task *task) {
     fl_sim *sim = agenda->sim;
     const fl_fault *fault = &agenda->faults[task->fault];
-    if (fl_active_controller(sim) == FL_NO_NODE) {
+    if (fl_active_controller(sim) == FL_NO_NODE && !sets_only_producers(fault)) {
         return false;
     }
     fl_sim_begin(sim, fl_sim_now(sim), task->cause);

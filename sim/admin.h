@@ -1,4 +1,4 @@
-/* admin.h: what an operator asks of the controller. None of it can be done while no controller is active. */
+/* admin.h: what an operator asks of the controller. Only a producer's settings can change while none is active. */
 #pragma once
 
 #include "sim/model.h"

@@ -39,12 +39,19 @@ static double spare_bandwidth(const fl_sim *sim, int32_t node) {
     return spare;
 }
 
+static double spare_of_senders(const fl_sim *sim) {
+    double spare = 0;
+    for (const fl_broker *broker = sim->nodes; broker != sim->nodes + sim->cluster->broker_count; broker++) {
+        spare += broker->sending ? sim->config.bandwidth / FL_SECOND - broker->outflow * sim->intensity : 0;
+    }
+    return spare;
+}
+
 static void set_speeds(const fl_sim *sim, fl_broker *broker) {
     fl_intake *intake = &broker->intake;
     double unthrottled = intake->takers[FL_SHARE_FREE];
     double throttled = intake->takers[FL_SHARE_THROTTLED];
-    double total =
-        fl_greater(fl_lesser(intake->planned_spare + intake->traffic * sim->intensity, intake->planned_supply), 0);
+    double total = fl_greater(intake->planned_spare + intake->traffic * sim->intensity, 0);
     double for_throttled = fl_lesser(total * throttled / fl_greater(unthrottled + throttled, 1), broker->throttle);
     intake->speed[FL_SHARE_THROTTLED] = for_throttled / fl_greater(throttled, 1);
     intake->speed[FL_SHARE_FREE] = (total - for_throttled) / fl_greater(unthrottled, 1);
@@ -113,16 +120,13 @@ static void drop_finished_receivers(fl_sim *sim) {
 void fl_bandwidth_plan(fl_sim *sim) {
     drop_finished_receivers(sim);
     count_receivers(sim, 1);
+    double supply = sim->receivers.count ? spare_of_senders(sim) / (double)sim->receivers.count : 0;
     for (size_t i = 0; i < sim->receivers.count; i++) {
         int32_t node = sim->receivers.items[i];
         fl_intake *intake = &sim->nodes[node].intake;
-        double spare = spare_bandwidth(sim, node);
-        double supply = sim->config.bandwidth / FL_SECOND * fl_lesser(sim->senders / (double)sim->receivers.count, 1);
-        bool shifted = fabs(spare - intake->planned_spare) > batch_share * fabs(spare) ||
-                       fabs(supply - intake->planned_supply) > batch_share * supply;
-        if (intake->replan || shifted) {
+        double spare = fl_lesser(spare_bandwidth(sim, node), supply);
+        if (intake->replan || fabs(spare - intake->planned_spare) > batch_share * fabs(spare)) {
             intake->planned_spare = spare;
-            intake->planned_supply = supply;
             plan(sim, node);
         }
     }

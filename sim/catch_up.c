@@ -88,7 +88,7 @@ FL_EFFECT enlist(const fl_batch *batch, int slot) {
         chase->replica = (fl_held_replica){visit->index, visit->partition->first_slot, slot};
         chase->sender = visit->nodes[way.leader];
         intake->traffic += chase->traffic;
-        sim->senders += sim->nodes[chase->sender].sending++ == 0;
+        sim->nodes[chase->sender].sending++;
         aim(visit, way, fl_intake_now(sim, intake), chase, (double)visit->replicas[slot].end);
     }
     sim->replan = true;
@@ -107,7 +107,7 @@ FL_EFFECT delist(const fl_batch *batch, int slot) {
         fl_chase *chase = chase_of(visit, slot);
         intake->takers[chase->share]--;
         intake->traffic -= chase->traffic;
-        sim->senders -= --sim->nodes[chase->sender].sending == 0;
+        sim->nodes[chase->sender].sending--;
         const fl_chase *last = &intake->chases.items[--intake->chases.count];
         if (chase != last) {
             *chase = *last;
@@ -199,6 +199,5 @@ void fl_catch_up_arrive(fl_sim *sim, int32_t node) {
         }
     }
     intake->replan = sim->replan = true;
-    fl_run_errand(sim, sim->due, (size_t)(due - sim->due),
-                  (fl_errand){.rules = arrive, .calm_needs = FL_NEEDS_NOTHING});
+    fl_run_errand(sim, sim->due, (size_t)(due - sim->due), (fl_errand){.rules = arrive, .joins_isr = true});
 }

@@ -23,6 +23,7 @@ typedef struct {
     int64_t segment_ms, segment_bytes;
     int64_t flush_messages, flush_ms; /* INT64_MAX by default; flush.ms acts only with the flush scheduler on */
 
+    /* The producer's own come last. */
     int64_t acks;               /* 0, 1 or FL_ACKS_ALL */
     int64_t enable_idempotence; /* has effect only with acks=all */
     int64_t delivery_timeout_ms, request_timeout_ms, max_block_ms, metadata_max_age_ms;

@@ -120,9 +120,7 @@ static void unfence(fl_sim *sim, int32_t node) {
     broker->fenced = false;
     broker->phase = broker->phase == FL_READY ? FL_SERVING : broker->phase;
     fl_update_traits(sim, node);
-    fl_run_broker_errand(
-        sim, node,
-        (fl_errand){.rules = offer_leadership, .variant = FL_REASON_UNFENCED, .calm_needs = FL_NEEDS_LOG_END});
+    fl_run_broker_errand(sim, node, (fl_errand){.rules = offer_leadership, .variant = FL_REASON_UNFENCED});
     if (sim->election_pending && !broker->fresh_dirs) {
         fl_elect_all_leaderless(sim);
     }

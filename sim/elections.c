@@ -71,9 +71,10 @@ void fl_elections_note_leaderless(const fl_visit *visit) {
         sim->election_pending &= --sim->leaderless > 0;
         return;
     }
-    /* One operator answers for all the partitions of an outage. */
+    /* One operator answers for all the partitions of an outage, as promptly under any policy. */
     if (sim->leaderless++ == 0) {
-        sim->operator_draw = fl_uniform(sim->stream, FL_DRAW_OPERATOR, 0, (uint64_t)sim->now);
+        sim->operator_draw =
+            fl_uniform(sim->stream, FL_DRAW_OPERATOR, (uint64_t)sim->cause.fault, (uint64_t)(sim->now / FL_HOUR));
     }
     fl_notes(visit)->force_at = sim->now + fl_quantile(&visit->topic->config.operator_delay, sim->operator_draw);
 }
@@ -94,6 +95,9 @@ void fl_elections_note_candidate(fl_sim *sim) {
     fl_time period = fl_max(fl_from_ms(sim->config.unclean_leader_election_interval_ms), 1);
     bool at_once = sim->cluster->mode == FL_ZOOKEEPER;
     sim->election_pending = true;
+    if (sim->controller == FL_NO_NODE) {
+        return;
+    }
     fl_schedule_by(sim, FL_TIMER_UNCLEAN, at_once ? sim->now : fl_tick_after(sim->activated_at, period, sim->now));
     if (rebalances(sim) && !at_once) {
         schedule_rebalance(sim);

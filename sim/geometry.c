@@ -70,6 +70,7 @@ static void add_traffic(fl_sim *sim, int32_t index) {
     double traffic = layout->rate / FL_SECOND * cluster->topics[layout->topic].record_size;
     int32_t leader = fl_slot_node(cluster, index, 0);
     sim->topics[layout->topic].total_rate += layout->rate / FL_SECOND;
+    sim->nodes[leader].outflow += traffic * (layout->replica_count - 1);
     for (int slot = 0; slot < layout->replica_count; slot++) {
         int32_t node = fl_slot_node(cluster, index, slot);
         sim->nodes[node].traffic += traffic;

@@ -122,12 +122,17 @@ static bool takes_appends(const fl_visit *visit) {
            !fl_refuses_writes(fl_view(visit, leader), &visit->topic->config, visit->sim->rules);
 }
 
+/* Keyless records go elsewhere only once some have queued for this partition. */
+static bool is_passed_over(const fl_visit *visit) {
+    return !visit->roles->flowing && visit->topic->slope[false] == 0 && visit->partition->rate > 0;
+}
+
 /* A follower at the log end is in sync however long ago it fetched. */
 static bool is_behind(const fl_visit *visit, int slot) {
     const fl_partition *partition = visit->partition;
     return fl_set_has(visit->roles->unheard, slot) ||
            visit->replicas[slot].end != visit->replicas[visit->state->leader].end ||
-           (takes_appends(visit) && (int64_t)fl_arrived(visit) > partition->sent);
+           (takes_appends(visit) && ((int64_t)fl_arrived(visit) > partition->sent || is_passed_over(visit)));
 }
 
 static fl_time next_check(const fl_visit *visit, fl_time after) {

@@ -175,10 +175,8 @@ FL_RARE void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason 
 }
 
 FL_RARE static void restart_behind(const fl_visit *visit, int slot, int leader) {
-    /* Retention never deletes past the high watermark, which a calm visit leaves behind. */
-    const fl_replica *source = &visit->replicas[leader];
-    bool steady = visit->roles->watermark == FL_WATERMARK_STEADY && visit->roles->target == leader;
-    int64_t start = fl_min(fl_log_start(visit, source->end), steady ? source->end : source->high_watermark);
+    /* Retention never deletes past the high watermark. */
+    int64_t start = fl_min(fl_log_start(visit, visit->replicas[leader].end), visit->replicas[leader].high_watermark);
     fl_replica *replica = &visit->replicas[slot];
     if (start <= replica->end) {
         return;

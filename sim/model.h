@@ -149,7 +149,7 @@ typedef struct {
     int32_t takers[FL_SHARES];
     double traffic;
     fl_time planned_at;
-    double planned_spare, planned_supply;
+    double planned_spare;
     bool receiving, replan;
     fl_cause cause;
 } fl_intake;
@@ -176,7 +176,7 @@ typedef struct {
     fl_logs logs;
     bool touched; /* its partitions may have changed since the trial began */
     bool unpowered, clean_exit;
-    bool retransmitting;  /* clients can reach it again, but producers wait for TCP to try again */
+    bool retransmitting;  /* clients can reach it again, but a producer's stuck request has yet to get through */
     bool follows_early;   /* it fetches although its registration is still refused */
     fl_time up_at;        /* its periodic checks count from here */
     fl_time flushed_at;   /* nothing older is in its page cache */
@@ -202,6 +202,7 @@ typedef struct {
 
     fl_intake intake;
     double traffic, healthy_traffic; /* bytes a microsecond, of all its replicas */
+    double outflow;                  /* likewise, to the followers of the partitions that prefer it */
     double throttle;                 /* likewise, for those being added */
     int32_t sending;                 /* followers that catch up from it */
 } fl_broker;
@@ -251,7 +252,7 @@ typedef enum {
 
 enum { FL_EVENT_BATCH = 1024 };
 
-struct fl_sim {
+struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is one, and it is grouped for reading
     fl_time now;
     double demand, intensity; /* the daily curve's integral, and its value */
     fl_cause cause;
@@ -307,7 +308,6 @@ struct fl_sim {
     fl_uplink *uplinks[FL_SCOPE_COUNT];
     FL_ARRAY(fl_slowdown) slowdowns;
     FL_ARRAY(int32_t) receivers, dirty_topics;
-    int32_t senders;
     bool replan;
 
     int32_t troubled; /* partitions */

@@ -16,7 +16,8 @@ static void note_growth(fl_page_cache *cache, fl_stretch grown, fl_time since) {
     if (grown.end <= before) {
         return;
     }
-    bool steady = cache->count && fabsf(grown.speed - last->speed) <= 0.1F * last->speed &&
+    bool steady = cache->count && last->speed * (float)(since - last->until) <= 1 &&
+                  fabsf(grown.speed - last->speed) <= 0.1F * last->speed &&
                   fabs((double)(grown.end - before) - grown.speed * (double)(grown.until - last->until)) <=
                       0.1 * (double)(grown.end - before) + 2;
     if (steady) {

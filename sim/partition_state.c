@@ -81,7 +81,8 @@ static choice choose_outsider(const fl_partition_state *state, fl_slot_set isr, 
 
 static choice choose_leader(const fl_partition_state *state, fl_slot_set isr, const fl_proposal *proposal,
                             const fl_election_policy *policy) {
-    fl_slot_set usable = proposal->usable & state->assigned & ~proposal->leaving;
+    fl_slot_set usable = (proposal->usable | (proposal->from_leader ? fl_slot_bit(state->leader) : 0)) &
+                         state->assigned & ~proposal->leaving;
     fl_slot_set clean = isr & usable;
     if (!clean) {
         return choose_outsider(state, isr, usable, proposal, policy);

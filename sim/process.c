@@ -8,6 +8,7 @@
 
 /* Processes that start together come up in any order. */
 static const uint32_t startup_jitter = 100 * FL_MILLISECOND;
+static const fl_time thaw_time = 100 * FL_MILLISECOND;
 static const fl_time shutdown_deadline = 5 * FL_MINUTE;
 
 void fl_update_traits(fl_sim *sim, int32_t node) {
@@ -107,8 +108,18 @@ void fl_process_stop(fl_sim *sim, int32_t node) {
 }
 
 void fl_process_pause(fl_sim *sim, int32_t node, int change) {
-    sim->nodes[node].pauses += change;
+    fl_broker *broker = &sim->nodes[node];
+    broker->pauses += change;
+    bool thaws = !broker->pauses && broker->phase >= FL_SERVING && fl_is_broker(sim, node);
+    /* It reads the news within milliseconds, long before it could take a producer's whole backlog. */
+    if (thaws) {
+        broker->retransmitting = true;
+        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_RETRANSMIT), sim->now + thaw_time);
+    }
     fl_node_changed(sim, node);
+    if (thaws) {
+        fl_hurry_heartbeat(sim, node);
+    }
 }
 
 void fl_process_load(fl_sim *sim, int32_t node) {

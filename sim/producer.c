@@ -11,6 +11,8 @@
 /* send.buffer.bytes: what a socket takes before it notices that nobody answers. */
 static const double socket_buffer_bytes = 128 * 1024;
 
+static const fl_time retry_backoff = 100 * FL_MILLISECOND;
+
 static bool waits_for_isr(const fl_visit *visit) {
     return visit->topic->config.acks == FL_ACKS_ALL;
 }
@@ -141,7 +143,7 @@ FL_RARE static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
     int64_t held_to = fl_min(partition->tail_end, fl_common_prefix(visit, visit->roles->writer, visit->roles->target));
     int64_t present = fl_max(held_to - partition->tail_start - expired, 0);
     bool retried = visit->roles->target != visit->roles->writer || unwritable_for(visit, config->request_timeout_ms);
-    if (retried && !config->enable_idempotence) {
+    if (retried && !(config->enable_idempotence && waits_for_isr(visit))) {
         visit->topic->duplicates += present;
         return 0;
     }
@@ -179,14 +181,17 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
     const fl_sim *sim = visit->sim;
     const fl_partition *partition = visit->partition;
     const fl_topic_config *config = &visit->topic->config;
-    if (unanswered_since == FL_NEVER) {
+    fl_partition_notes *notes = fl_notes(visit);
+    if (unanswered_since == FL_NEVER && !fl_set_has(visit->roles->leading, visit->roles->target)) {
+        /* The wait ends in an error. Its backlog must not reach a new leader that the same fault is about to strike. */
+        notes->reroute_at = fl_min(notes->reroute_at, sim->now + retry_backoff);
+    } else if (unanswered_since == FL_NEVER) {
         bool stalled = waits_for_isr(visit) && fl_watermark_of(visit, visit->roles->target) == FL_WATERMARK_HELD &&
                        !fl_refuses_writes(fl_view(visit, visit->roles->target), config, sim->rules);
         if (stalled) {
             unanswered_since = visit->roles->status & FL_UNWRITABLE ? partition->unwritable_since : sim->now;
         }
     }
-    fl_partition_notes *notes = fl_notes(visit);
     if (!visit->roles->rerouting) {
         fl_time max_age = fl_max(fl_from_ms(config->metadata_max_age_ms), 1);
         notes->reroute_at = fl_tick_after(visit->topic->refresh_origin, max_age, sim->now);
@@ -198,7 +203,7 @@ FL_QUESTION stays_with(const fl_batch *batch, int target) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         fl_time silent_since = visit->sim->nodes[visit->nodes[target]].silent_since;
-        if (silent_since != FL_NEVER || fl_set_has(visit->roles->leading, target)) {
+        if (silent_since != FL_NEVER || fl_set_has(visit->roles->leading, target) || visit->roles->rerouting) {
             fl_time reroute_at = reroute_time(FL_ASIDE(visit), silent_since);
             if (reroute_at > visit->sim->now) {
                 fl_visit_wake(visit, reroute_at, target);

@@ -1,4 +1,4 @@
-/* reset.c: the state in which a trial starts. Logs are empty, unless the cluster was imported with their sizes, and
+/* reset.c: the state in which a trial starts. Logs are empty, unless the scenario gives their sizes, and
  * every periodic timer is at a random phase. */
 #include <math.h>
 #include <string.h>
@@ -37,6 +37,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
                         .intake.chases = {.items = node->intake.chases.items, .capacity = node->intake.chases.capacity},
                         .traffic = node->healthy_traffic,
                         .healthy_traffic = node->healthy_traffic,
+                        .outflow = node->outflow,
                         .throttle = INFINITY};
     fl_update_traits(sim, index);
     node->touched = false;
@@ -57,11 +58,21 @@ static void reset_partition(fl_sim *sim, int32_t index, double phase) {
         .wake_slot = FL_NO_SLOT,
         .slot_count = layout->slot_count};
     sim->notes[index] = (fl_partition_notes){.first_phase = phase, .first_pair = sim->notes[index].first_pair};
-    for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++) {
-        sim->replicas[slot] = (fl_replica){.caught_up_at = -FL_NEVER, .fetch_cycle = sim->replicas[slot].fetch_cycle};
+    const fl_topic *topic = &sim->cluster->topics[layout->topic];
+    partition->tail_start =
+        topic->sizes ? (int64_t)(topic->sizes[index - topic->first_partition] / topic->record_size) : 0;
+    fl_slot_set holding = state.isr | state.elr | fl_slot_bit(state.last_known_leader);
+    for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++, holding >>= 1) {
+        int64_t end = holding & 1 ? partition->tail_start : 0;
+        sim->replicas[slot] = (fl_replica){.end = end,
+                                           .high_watermark = end,
+                                           .acked = end,
+                                           .caught_up_at = -FL_NEVER,
+                                           .fetch_cycle = sim->replicas[slot].fetch_cycle};
         sim->logs[slot] = (fl_log_notes){0};
         if (sim->page_caches) {
-            sim->page_caches[slot].written = sim->page_caches[slot].count = 0;
+            sim->page_caches[slot].written = end;
+            sim->page_caches[slot].count = 0;
         }
     }
 }
@@ -85,14 +96,7 @@ static void import_partition(fl_sim *sim, int32_t index) {
     fl_visit_begin(&visit, sim, index);
     fl_partition *partition = visit.partition;
     const fl_partition_state *state = &partition->state;
-    const fl_topic *topic = &sim->cluster->topics[partition->topic];
-    int64_t end = topic->sizes ? (int64_t)(topic->sizes[index - topic->first_partition] / topic->record_size) : 0;
-    FL_EACH_SLOT(slot, state->isr | state->elr | fl_slot_bit(state->last_known_leader)) {
-        visit.replicas[slot].end = visit.replicas[slot].high_watermark = visit.replicas[slot].acked = end;
-        if (sim->page_caches) {
-            sim->page_caches[partition->first_slot + (int)slot].written = end;
-        }
-    }
+    partition->tail_start = visit.replicas[0].end;
     fl_producer_stop(&visit);
     partition->roles = (fl_roles){.target = state->leader};
     sim->with_elr += state->elr != 0;
@@ -137,7 +141,7 @@ static void clear_queues(fl_sim *sim) {
     for (fl_scope scope = 0; sim->cut_count && scope < FL_SCOPE_COUNT; scope++) {
         memset(sim->cuts[scope], 0, (size_t)members[scope] * sizeof(fl_cuts));
     }
-    sim->cut_count = sim->senders = sim->troubled = 0;
+    sim->cut_count = sim->troubled = 0;
     sim->slowdowns.count = sim->receivers.count = sim->dirty_topics.count = 0;
     sim->incidents.count = sim->losses.count = sim->batched = 0;
     sim->replan = sim->incident_open = false;

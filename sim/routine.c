@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/producer.h"
-
 enum { TABLE_BITS = 12, TABLE_SIZE = 1 << TABLE_BITS, STEPS_MAX = 1 << 15, BATCHES_MAX = 32, NO_STEP = 0 };
 
 /* The part of a partition's state that rules read. */
@@ -144,10 +142,8 @@ static bool is_calm(const fl_visit *visit, int slot) {
 }
 
 FL_OUTLINED static void follow_rules(fl_visit *visit, fl_errand errand, int slot) {
-    if (errand.calm_needs == FL_NEEDS_ALL || !is_calm(visit, slot)) {
+    if (!errand.joins_isr || !is_calm(visit, slot)) {
         fl_visit_pass_time(visit);
-    } else if (errand.calm_needs == FL_NEEDS_LOG_END) {
-        fl_producer_append(visit);
     }
     if (errand.rules) {
         errand.rules(visit, slot, errand.variant);

@@ -69,8 +69,7 @@ void fl_for_each(const fl_batch *batch, void (*action)(const fl_visit *visit));
 typedef struct {
     void (*rules)(fl_visit *visit, int slot, int variant);
     int variant;
-    /* What must be brought up to now in a partition whose ISR is healthy, and which the errand will leave flowing. */
-    enum { FL_NEEDS_ALL, FL_NEEDS_LOG_END, FL_NEEDS_NOTHING } calm_needs;
+    bool joins_isr; /* it only lets that replica join the ISR, for which a healthy partition's offsets are not needed */
 } fl_errand;
 
 /* No partition may be listed twice. */
