@@ -8,7 +8,7 @@ from . import DrillError
 
 
 class Refused(DrillError):
-    """Kafka answered a request with an error, or not in time."""
+    """Kafka answered a request with an error."""
 
 
 class Client:

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import signal
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from itertools import cycle
@@ -19,7 +18,6 @@ from .story import ELR_FEATURE, PRODUCER_SETTINGS, SERVER_SETTINGS, TOPIC_SETTIN
 
 BROKER_PORT = 9092
 CONTROLLER_PORT = 9093
-PATIENCE_S = 180
 
 # Fewer threads and smaller buffers than Kafka's defaults. None of these bears on replication.
 SMALL_SERVER = {
@@ -32,14 +30,16 @@ SMALL_SERVER = {
 }
 
 
-async def until(condition: Callable[[], Awaitable[bool]], what: str) -> None:
-    deadline = time.time() + PATIENCE_S
-    while time.time() < deadline:
-        with suppress(Refused):
-            if await condition():
-                return
-        await asyncio.sleep(0.2)
-    raise DrillError(f"gave up waiting for {what} after {PATIENCE_S} s")
+async def until(condition: Callable[[], Awaitable[bool]], what: str, patience_s: int | None = 180) -> None:
+    try:
+        async with asyncio.timeout(patience_s):
+            while True:
+                with suppress(Refused):
+                    if await condition():
+                        return
+                await asyncio.sleep(0.2)
+    except TimeoutError:
+        raise DrillError(f"gave up waiting for {what} after {patience_s} s") from None
 
 
 def write_properties(path: Path, settings: Settings) -> None:

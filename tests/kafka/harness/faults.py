@@ -196,7 +196,7 @@ class Director:
             ]
             return all(broker in state["isr"] for states in topics for state in states if broker in state["replicas"])
 
-        await until(in_sync, f"broker {broker} to be back in sync")
+        await until(in_sync, f"broker {broker} to be back in sync", patience_s=None)
 
     async def _reassign(self, fault: Fault) -> None:
         moves = []

@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.NewPartitionReassignment;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.ElectionType;
@@ -23,6 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.TopicPartitionReplica;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * The drill's operator and producers, on Kafka's own clients. Arguments: the bootstrap servers, and the ledger's path.
@@ -33,15 +36,11 @@ public final class Client {
 
     private final String servers;
     private final PrintWriter ledger;
-    private final Admin admin;
     private final List<Traffic> traffic = new ArrayList<>();
 
     private Client(String servers, PrintWriter ledger) {
         this.servers = servers;
         this.ledger = ledger;
-        // Short timeouts keep the operator from waiting long on a broker that a fault has silenced.
-        this.admin = Admin.create(Map.of("bootstrap.servers", servers, "request.timeout.ms", 5000,
-                "socket.connection.setup.timeout.ms", 1000, "socket.connection.setup.timeout.max.ms", 1000));
     }
 
     public static void main(String[] args) throws Exception {
@@ -56,13 +55,29 @@ public final class Client {
 
     private JsonNode reply(JsonNode request) {
         try {
-            return JSON.valueToTree(Map.of("id", request.get("id"), "result", serve(request)));
+            return JSON.valueToTree(Map.of("id", request.get("id"), "result", persist(request)));
         } catch (Exception error) {
             return JSON.valueToTree(Map.of("id", request.get("id"), "error", error.toString()));
         }
     }
 
-    private Object serve(JsonNode request) throws Exception {
+    /** An admin client stays with the broker that it first chose, even one that has gone silent. So each try gets its own. */
+    private Object persist(JsonNode request) throws Exception {
+        Map<String, Object> impatient = Map.of("bootstrap.servers", servers, "request.timeout.ms", 3000,
+                "default.api.timeout.ms", 3000, "socket.connection.setup.timeout.ms", 300,
+                "socket.connection.setup.timeout.max.ms", 300);
+        while (true) {
+            try (Admin admin = Admin.create(impatient)) {
+                return serve(admin, request);
+            } catch (ExecutionException error) {
+                if (!(error.getCause() instanceof TimeoutException)) {
+                    throw error;
+                }
+            }
+        }
+    }
+
+    private Object serve(Admin admin, JsonNode request) throws Exception {
         String topic = request.path("topic").asText();
         switch (request.get("do").asText()) {
             case "brokers":
@@ -73,7 +88,7 @@ public final class Client {
                 return admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).partitions().stream()
                         .map(Client::state).toList();
             case "create":
-                create(topic, request.get("assignment"), settings(request));
+                create(admin, topic, request.get("assignment"), settings(request));
                 break;
             case "place":
                 var replica = new TopicPartitionReplica(topic, request.get("partition").asInt(), request.get("broker").asInt());
@@ -111,10 +126,11 @@ public final class Client {
         return true;
     }
 
-    private void create(String topic, JsonNode assignment, Map<String, String> settings) throws Exception {
+    private static void create(Admin admin, String topic, JsonNode assignment, Map<String, String> settings) throws Exception {
         Map<Integer, List<Integer>> replicas = new HashMap<>();
         assignment.forEach(each -> replicas.put(replicas.size(), integers(each)));
-        admin.createTopics(List.of(new NewTopic(topic, replicas).configs(settings))).all().get();
+        CreateTopicsOptions patient = new CreateTopicsOptions().timeoutMs(60_000); // A second try would find it exists.
+        admin.createTopics(List.of(new NewTopic(topic, replicas).configs(settings)), patient).all().get();
     }
 
     private static Map<String, Object> state(TopicPartitionInfo info) {
