@@ -3,7 +3,7 @@
 import unittest
 
 from harness import HARNESS
-from harness.agreement import judge
+from harness.agreement import TRIALS, judge
 from harness.display import side_by_side
 from harness.simulator import layouts
 from harness.trace import Trace, trace_path
@@ -19,7 +19,7 @@ class Traces(unittest.TestCase):
         stories = sorted(HARNESS.glob("stories/**/*.yaml"))
         runs = [(story, trace_path(story, policy)) for story in stories for policy in layouts(story)]
         self.assertCountEqual([path for _, path in runs], HARNESS.glob("stories/**/*.json"))
-        verdicts = [judge(story, Trace.load(path)) for story, path in runs]
+        verdicts = [judge(story, Trace.load(path), searches=(8, *TRIALS)) for story, path in runs]
         disagreeing = {verdict.name for verdict in verdicts if not verdict.agreeing_trials}
         changed = disagreeing ^ known_disagreements()
         details = "\n".join(line for verdict in verdicts if verdict.name in changed for line in side_by_side(verdict))

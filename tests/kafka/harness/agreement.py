@@ -92,10 +92,10 @@ def fit(trace: Trace, trial: int, run: Run) -> Fit:
     )
 
 
-def judge(story: Path, trace: Trace) -> Verdict:
+def judge(story: Path, trace: Trace, searches: tuple[int, ...] = TRIALS) -> Verdict:
     if trace.story_digest != story_digest(story):
         raise DrillError(f"{story} has changed since it was recorded; record it again with --save")
-    for trials in TRIALS:
+    for trials in searches:
         runs = simulate(story, trace.policy, median(trace.startups or [0]), trials)
         verdict = Verdict(run_name(story, trace.policy), trace, [fit(trace, *each) for each in enumerate(runs)])
         if verdict.agreeing_trials:
