@@ -14,6 +14,13 @@
 #define RUN "faultline " RUN_ARGUMENTS
 #define ENDLESS RUN_ARGUMENTS "--trials 100000000 --record totals -o a.db"
 
+/* A sanitizer makes each process slow to start, and needs no more than a sample. */
+#ifdef __SANITIZE_ADDRESS__
+enum { KILLS = 12, WRITE_STRIDE = 11 };
+#else
+enum { KILLS = 100, WRITE_STRIDE = 1 };
+#endif
+
 /* Returns how many there are. */
 static int assert_whole_trials(const char *path) {
     const char *answers = fl_rows(
@@ -50,7 +57,7 @@ static void kills_at_random_moments_lose_only_unfinished_trials(void **state) {
     int span_us = (int)(g_get_monotonic_time() - began_us);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int kills = 0, partial = 0;
-    for (int attempt = 0; kills < 100 && attempt < 1000; attempt++) {
+    for (int attempt = 0; (kills < KILLS || partial == 0) && attempt < 1000; attempt++) {
         GPid process = fl_start(fl_format_text("%s -o a.db --resume", arguments));
         g_usleep(g_rand_int_range(random, 0, span_us * 2 / 3));
         kill(process, SIGKILL);
@@ -68,8 +75,7 @@ static void kills_at_random_moments_lose_only_unfinished_trials(void **state) {
             fl_shell(0, "rm a.db*");
         }
     }
-    assert_int_equal(kills, 100);
-    assert_true(partial > 0);
+    assert_true(kills >= KILLS && partial > 0);
     fl_shell(0, "faultline %s -o a.db --resume", arguments);
     fl_assert_same_results("a.db", "whole.db");
 }
@@ -145,7 +151,7 @@ static void the_disk_may_fill_at_any_write(void **state) {
     g_autoptr(fl_study) begun = load("trials=1"), whole = load("trials=3");
     fl_shell(0, RUN "--trials 3 -o whole.db");
     int writes = 0;
-    for (gboolean succeeded = FALSE; !succeeded; writes++) {
+    for (gboolean succeeded = FALSE; !succeeded; writes += WRITE_STRIDE) {
         fl_tally tally;
         succeeded = run_in_process(begun, writes, &tally) && run_in_process(whole, writes_left, &tally);
         if (g_file_test("a.db", G_FILE_TEST_EXISTS)) {
