@@ -176,9 +176,6 @@ void fl_rebalance(fl_sim *sim) {
     for (int32_t node = 0; by_threshold && node < sim->cluster->broker_count; node++) {
         sim->nodes[node].within_threshold = !is_past_threshold(sim, &sim->nodes[node]);
     }
-    if (sim->election_pending && !by_threshold) {
-        visit_leaderless(sim, ON_REBALANCE);
-    }
     size_t kept = 0;
     size_t count = 0;
     for (size_t i = 0; i < sim->imbalanced.count; i++) {
@@ -192,6 +189,9 @@ void fl_rebalance(fl_sim *sim) {
     }
     sim->imbalanced.count = kept;
     fl_run_errand(sim, sim->due, count, (fl_errand){.rules = rebalance});
+    if (sim->election_pending && !by_threshold) {
+        visit_leaderless(sim, ON_REBALANCE);
+    }
 }
 
 void fl_elections_resume(fl_sim *sim, bool fresh) {

@@ -22,6 +22,7 @@ static void commit(fl_visit *visit, fl_slot_set leaving, int joining) {
 FL_EFFECT hold_proposal(const fl_batch *batch, int leader) {
     FL_EACH_VISIT(visit, batch) {
         visit->sim->nodes[visit->nodes[leader]].has_proposals = true;
+        fl_notes(visit)->proposed_at = visit->sim->now;
     }
 }
 
@@ -42,7 +43,13 @@ void fl_isr_resubmit(fl_visit *visit, int leader) {
         return;
     }
     visit->roles->proposed_isr = 0;
-    if (fl_check_alter(state, fl_view(visit, leader), isr, visit->usable) == FL_ALTER_OK) {
+    fl_slot_set eligible = visit->usable;
+    FL_EACH_SLOT(slot, fl_has_rule(visit->sim->rules, FL_RULE_BROKER_EPOCHS) ? isr & ~state->isr : 0) {
+        if (visit->sim->nodes[visit->nodes[slot]].up_at > fl_notes(visit)->proposed_at) {
+            eligible &= ~fl_slot_bit((int)slot);
+        }
+    }
+    if (fl_check_alter(state, fl_view(visit, leader), isr, eligible) == FL_ALTER_OK) {
         fl_slot_set joining = isr & ~state->isr;
         commit(visit, state->isr & ~isr, joining ? __builtin_ctz(joining) : FL_NO_SLOT);
     }

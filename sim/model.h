@@ -72,9 +72,10 @@ typedef struct {
 _Static_assert(sizeof(fl_partition) == 128, "a partition fills two cache lines");
 
 typedef struct {
-    fl_time reroute_at; /* the producer's next metadata refresh, while `rerouting` */
-    fl_time force_at;   /* when the operator forces an election, while there is no leader */
-    fl_time visited_at; /* kept only with page caches */
+    fl_time reroute_at;  /* the producer's next metadata refresh, while `rerouting` */
+    fl_time force_at;    /* when the operator forces an election, while there is no leader */
+    fl_time proposed_at; /* of `proposed_isr` */
+    fl_time visited_at;  /* kept only with page caches */
     double first_phase;
     float in_transit;   /* microseconds of traffic that acks=0 sent to a broker already gone */
     int32_t incident;   /* the last that counted this partition; these two count from 1 */

@@ -15,6 +15,7 @@ typedef enum {
     FL_RULE_ACKS_ALL_BY_DEFAULT,    /* producers default to acks=all, not 1 */
     FL_RULE_IDEMPOTENT_BY_DEFAULT,  /* and to idempotence */
     FL_RULE_REBALANCE,              /* auto.leader.rebalance.enable is obeyed */
+    FL_RULE_BROKER_EPOCHS,          /* an ISR change cannot add a broker that has restarted since it was proposed */
     FL_RULE_SHRINK_BUMPS_EPOCH,     /* any ISR shrink raises the leader epoch */
     FL_RULE_MIN_ISR_HOLDS_HW,       /* the high watermark is held under min ISR, which is capped at the replica count */
     FL_RULE_SEVERAL_LOG_DIRS,       /* a broker survives a failed log directory */
