@@ -42,6 +42,7 @@ static void pass_time(fl_watch *watch, fl_time now) {
     watch->now = now;
     FL_REQUIRE(elapsed >= 0, watch, FL_NO_PARTITION, "event times never fall", "a step went back");
     fl_picture_advance(&watch->before, now);
+    fl_check_interval(watch);
     for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
         unsigned status = watch->before.partitions[index].partition->roles.status;
         for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
@@ -87,10 +88,12 @@ static void begin_watch(fl_watch *watch, const fl_study *study) {
                         .before = fl_picture_new(cluster),
                         .after = fl_picture_new(cluster),
                         .partitions = g_new0(fl_partition_watch, cluster->partition_count),
+                        .heard_at = g_new0(fl_time, cluster->broker_count),
                         .events = g_array_new(FALSE, FALSE, sizeof(fl_event))};
     for (int32_t index = 0; index < cluster->partition_count; index++) {
         fl_partition_state state = fl_initial_state(cluster, index);
         watch->partitions[index].history = fl_history_new();
+        watch->partitions[index].fewest_copies = cluster->start ? fl_set_size(state.isr | state.elr) : FL_SLOTS_MAX;
         watch->partitions[index].last_change =
             (fl_event){.replicas = state.replicas, .isr = state.isr_order, .elr = state.elr, .leader = state.leader};
     }
@@ -103,6 +106,7 @@ static void end_watch(fl_watch *watch) {
     fl_picture_free(&watch->before);
     fl_picture_free(&watch->after);
     g_free(watch->partitions);
+    g_free(watch->heard_at);
     g_array_unref(watch->events);
 }
 

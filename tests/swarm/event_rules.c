@@ -44,6 +44,11 @@ static void check_change(fl_watch *watch, const fl_event *event) {
                    event->partition, "a clean leader comes from the ISR or ELR", "not in change %u",
                    watch->events->len);
     }
+    for (int slot = 0; slot < FL_SLOTS_MAX; slot++) {
+        if (event->leader_epoch != last->leader_epoch || !fl_set_has(fl_list_set(last->isr), slot)) {
+            seen->excused_at[slot] = event->time;
+        }
+    }
     seen->at_risk |= event->kind == FL_EVENT_UNCLEAN_ELECTION;
     seen->had_stray_elr |= (event->elr & ~fl_list_set(event->replicas)) != 0;
     seen->last_change = *event;

@@ -80,6 +80,10 @@ static void check_losses(fl_watch *watch, int32_t partition, fl_loss_bounds own)
     FL_REQUIRE(!seen->news.lost || seen->at_risk || seen->had_stray_elr || seen->damaged, watch, partition,
                "acks=all loses nothing without an unclean election or a damaged log", "%" PRId64 " are lost",
                seen->news.lost);
+    FL_REQUIRE(!seen->news.lost || seen->at_risk || seen->had_stray_elr ||
+                   fl_set_size(seen->damaged) >= seen->fewest_copies,
+               watch, partition, "with ELR, acks=all survives min ISR - 1 damaged logs", "%" PRId64 " are lost",
+               seen->news.lost);
     watch->loss_is_inexact |= own.least != own.most;
 }
 
@@ -109,11 +113,18 @@ static void check_balance(fl_watch *watch, const fl_visit *now) {
                fl_arrived(now), unaccounted(seen, now));
 }
 
+/* How many replicas KIP-966 promises to keep in the ISR and ELR together. */
+static int promised_copies(const fl_visit *now) {
+    const fl_election_policy *policy = &now->topic->policy;
+    return policy->elr ? MIN(policy->min_isr, fl_set_size(now->partition->state.assigned)) : 1;
+}
+
 void fl_ledger_follow_step(fl_watch *watch, int32_t partition, fl_shadow_log written) {
     const fl_visit *before = &watch->before.partitions[partition];
     const fl_visit *after = &watch->after.partitions[partition];
     fl_partition_watch *seen = &watch->partitions[partition];
     seen->at_risk |= before->topic->config.acks != FL_ACKS_ALL || after->topic->config.acks != FL_ACKS_ALL;
+    seen->fewest_copies = MIN(seen->fewest_copies, MIN(promised_copies(before), promised_copies(after)));
     follow_answers(watch, before, after, written);
     note_ageing(seen, before);
     fl_ageing ageing = note_ageing(seen, after);

@@ -34,7 +34,10 @@ typedef struct {
     bool had_stray_elr; /* Kafka puts in the ELR even replicas that a reassignment removes, if too few are left */
     fl_slot_set damaged;
 
+    int fewest_copies; /* the least that min ISR has been, in effect */
+
     fl_time unwritable_since;
+    fl_time excused_at[FL_SLOTS_MAX]; /* when the lag rule last had no hold on each replica */
 } fl_partition_watch;
 
 typedef struct {
@@ -43,6 +46,7 @@ typedef struct {
     const fl_sim *live;
     fl_picture before, after; /* the step; both as of its time */
     fl_partition_watch *partitions;
+    fl_time *heard_at; /* when the controller last had no reason to fence each broker */
     GArray *events;
     int64_t steps;
     fl_time now;
@@ -66,6 +70,9 @@ void fl_watch_events(void *context, const fl_event *events, size_t count);
 /* state_rules.c: what holds between any two steps, and what holds of a cluster at rest. */
 void fl_check_state(fl_watch *watch, int32_t partition);
 void fl_check_healed(fl_watch *watch);
+
+/* time_rules.c: what held from the last step until now. */
+void fl_check_interval(fl_watch *watch);
 
 /* log_rules.c: the shadow logs start as imported, grow until a step begins, and then follow what it did. */
 void fl_logs_begin(fl_watch *watch, int32_t partition);
