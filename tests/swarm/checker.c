@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "faults/trial.h"
 #include "sim/events.h"
 #include "tests/swarm/watch.h"
 
@@ -121,25 +120,6 @@ static void check_end(fl_watch *watch, const fl_outcome *outcome) {
     fl_check_outcome(watch, outcome);
 }
 
-static bool is_same(const fl_outcome *a, const fl_outcome *b) {
-    bool same = a->event_count == b->event_count && a->incident_count == b->incident_count;
-    for (fl_metric metric = 0; metric < FL_METRIC_COUNT; metric++) {
-        same &= a->total.values[metric] == b->total.values[metric];
-    }
-    return same;
-}
-
-/* Plays another trial, cut short amid its faults, and then this one again, unwatched and with less recorded. */
-static void check_repeats(fl_watch *watch, fl_trial *trial, fl_stream stream, fl_outcome first) {
-    fl_time midway = g_array_index(watch->events, fl_event, watch->events->len / 2).time;
-    fl_trial_run(trial, &(fl_trial_request){.stream = {stream.seed, stream.trial + 1}, .duration = midway + 1});
-    for (fl_record_level level = FL_RECORD_TOTALS; level < FL_RECORD_EVENTS; level++) {
-        fl_trial_request request = {.stream = stream, .duration = watch->duration, .record = level, .outages = true};
-        FL_REQUIRE(is_same(&first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION,
-                   "a trial repeats, whatever is recorded", "not with record: %s", fl_record_level_names[level]);
-    }
-}
-
 static void add_probes(const fl_watch *watch, const fl_metrics *total, fl_probes *probes) {
     for (guint i = 0; i < watch->events->len; i++) {
         const fl_event *event = &g_array_index(watch->events, fl_event, i);
@@ -176,7 +156,7 @@ fl_breach fl_check_scenario(const char *yaml, fl_probes *probes, GString *timeli
         check_end(&watch, &outcome);
     }
     if (!watch.broken) {
-        check_repeats(&watch, trial, request.stream, outcome);
+        fl_check_repeats(&watch, trial, request, outcome);
     }
     add_probes(&watch, &outcome.total, probes);
     if (timeline) {

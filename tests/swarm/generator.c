@@ -5,6 +5,9 @@
 
 enum { TOPICS_MAX = 3, PARTITIONS_MAX = 4, BROKERS_MAX = 6 };
 
+/* Enough to fill a batch, now and then. */
+enum { WIDE_PARTITIONS_MAX = 200 };
+
 typedef struct {
     fl_dice dice;
     int variety; /* the chance, in percent, that a setting leaves its default */
@@ -163,7 +166,9 @@ static void put_imported_layout(const swarm *plan, int partitions) {
 
 static void put_topic(swarm *plan, int index) {
     fl_dice dice = plan->dice;
-    int partitions = plan->partitions[index] = fl_roll(dice, 1, PARTITIONS_MAX);
+    bool wide = !plan->imported && fl_chance(dice, 6);
+    int partitions = wide ? fl_roll_scale(dice, PARTITIONS_MAX, WIDE_PARTITIONS_MAX) : fl_roll(dice, 1, PARTITIONS_MAX);
+    plan->partitions[index] = partitions;
     double rate = fl_chance(dice, 15) ? fl_roll_scale(dice, 1, 100) / 100.0 : fl_roll_scale(dice, 1, 5000);
     int size = fl_roll_scale(dice, 100, 2000);
     plan->traffic += rate * size;

@@ -37,6 +37,9 @@ void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
     DETACH(twin->replicas, cluster->slot_count);
     DETACH(twin->views, cluster->slot_count);
     DETACH(twin->slowdowns.items, sim->slowdowns.count);
+    DETACH(twin->cuts[FL_SCOPE_NODE], cluster->node_count);
+    DETACH(twin->cuts[FL_SCOPE_RACK], cluster->rack_count);
+    DETACH(twin->cuts[FL_SCOPE_ZONE], cluster->zone_count);
     for (int32_t node = 0; node < cluster->broker_count; node++) {
         DETACH(twin->nodes[node].intake.chases.items, twin->nodes[node].intake.chases.count);
     }

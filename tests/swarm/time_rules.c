@@ -10,12 +10,12 @@ static bool is_under_min_isr(const fl_visit *now, const fl_partition_state *view
 
 static void check_high_watermark_waits(fl_watch *watch, const fl_visit *now, int leader) {
     const fl_partition_state *view = fl_view(now, leader);
-    fl_slot_set fetching = fl_followers_of(now, leader, fl_following(now->partition));
+    fl_slot_set fetching = fl_followers_of(now, leader, fl_following(now));
     bool held = view->isr & ~fetching & ~fl_slot_bit(leader) ||
                 (fl_has_rule(now->sim->rules, FL_RULE_MIN_ISR_HOLDS_HW) && is_under_min_isr(now, view));
     int64_t limit = watch->partitions[now->index].led[leader].high_watermark;
     int64_t copied = now->replicas[leader].end;
-    FL_EACH_SLOT(slot, view->isr & now->partition->chasing) {
+    FL_EACH_SLOT(slot, view->isr & now->roles->chasing) {
         copied = MIN(copied, now->replicas[slot].end);
     }
     limit = held ? limit : MAX(limit, copied);
@@ -28,8 +28,8 @@ static void check_high_watermark_waits(fl_watch *watch, const fl_visit *now, int
 static bool leader_sees_lag(const fl_visit *now) {
     const fl_partition *partition = now->partition;
     int8_t leader = partition->state.leader;
-    return fl_set_has(partition->leading & ~now->stale, leader) && now->sim->controller != FL_NO_NODE &&
-           !partition->proposed_isr && partition->target == leader && !fl_set_has(now->no_clients, leader) &&
+    return fl_set_has(now->roles->leading & ~now->stale, leader) && now->sim->controller != FL_NO_NODE &&
+           !now->roles->proposed_isr && now->roles->target == leader && !fl_set_has(now->no_producer, leader) &&
            partition->rate > 0 && now->topic->admitted == 1 &&
            !(now->topic->config.acks == FL_ACKS_ALL && is_under_min_isr(now, &partition->state));
 }
@@ -38,7 +38,7 @@ static void check_laggards_leave(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     const fl_cluster_config *config = &now->sim->config;
     fl_partition_watch *seen = &watch->partitions[now->index];
-    fl_slot_set lagging = leader_sees_lag(now) ? partition->state.isr & ~partition->trailing & ~partition->leading : 0;
+    fl_slot_set lagging = leader_sees_lag(now) ? partition->state.isr & ~now->roles->trailing & ~now->roles->leading : 0;
     FL_EACH_SLOT(slot, lagging) {
         double next_record = 1 / (partition->rate * (1 - config->daily_swing));
         double limit = 1.5 * (double)fl_from_ms(config->replica_lag_time_max_ms) + next_record + FL_SECOND;
@@ -77,7 +77,7 @@ void fl_check_interval(fl_watch *watch) {
     check_silent_are_fenced(watch, watch->before.sim);
     for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
         const fl_visit *now = &watch->before.partitions[index];
-        FL_EACH_SLOT(leader, now->partition->leading) {
+        FL_EACH_SLOT(leader, now->roles->leading) {
             check_high_watermark_waits(watch, now, (int)leader);
         }
         check_laggards_leave(watch, now);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
+#include "faults/trial.h"
 #include "tests/swarm/checker.h"
 #include "tests/swarm/history.h"
 #include "tests/swarm/picture.h"
@@ -85,6 +86,9 @@ void fl_ledger_finish(fl_watch *watch, int32_t partition);
 
 /* outcome_rules.c: the metrics and incidents, against the checker's own sums. */
 void fl_check_outcome(fl_watch *watch, const fl_outcome *outcome);
+
+/* repeat_rules.c: plays the trial again, unwatched. That leaves `trial` fit only to be freed. */
+void fl_check_repeats(fl_watch *watch, fl_trial *trial, fl_trial_request request, fl_outcome first);
 
 /* timeline.c */
 void fl_write_timeline(const fl_watch *watch, GString *text);

@@ -1,0 +1,74 @@
+/* repeat_rules.c: a trial gives the same however it is run. */
+#include <math.h>
+
+#include "sim/routine.h"
+#include "tests/swarm/watch.h"
+
+static bool is_same(const fl_outcome *a, const fl_outcome *b) {
+    bool same = a->event_count == b->event_count && a->incident_count == b->incident_count;
+    for (fl_metric metric = 0; metric < FL_METRIC_COUNT; metric++) {
+        same &= a->total.values[metric] == b->total.values[metric];
+    }
+    return same;
+}
+
+static void collect(void *context, const fl_event *events, size_t count) {
+    g_array_append_vals(context, events, (guint)count);
+}
+
+static void forget_routines(void *context, fl_sim *sim) {
+    (void)context;
+    fl_routines_free(sim->routines);
+    sim->routines = NULL;
+}
+
+/* Batches change the order of partitions within an instant, and sums of rates by a rounding. */
+static bool is_alike(const fl_event *a, const fl_event *b) {
+    return a->partition == b->partition && a->kind == b->kind && a->reason == b->reason && a->node == b->node &&
+           a->time == b->time && a->records == b->records && a->leader == b->leader &&
+           a->leader_epoch == b->leader_epoch && a->isr == b->isr && a->elr == b->elr && a->replicas == b->replicas;
+}
+
+static int by_partition(const void *a, const void *b) {
+    return ((const fl_event *)a)->partition - ((const fl_event *)b)->partition;
+}
+
+static void check_without_routines(fl_watch *watch, fl_trial *trial, fl_trial_request request,
+                                   const fl_metrics *total) {
+    g_autoptr(GArray) batched = g_array_copy(watch->events);
+    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(fl_event));
+    request.sink = collect;
+    request.sink_context = alone;
+    request.observer = forget_routines;
+    const fl_outcome *outcome = fl_trial_run(trial, &request);
+    const char *rule = "routines change nothing";
+    g_array_sort(batched, by_partition); /* It is stable. */
+    g_array_sort(alone, by_partition);
+    for (guint i = 0; i < MIN(batched->len, alone->len); i++) {
+        const fl_event *a = &g_array_index(batched, fl_event, i);
+        const fl_event *b = &g_array_index(alone, fl_event, i);
+        FL_REQUIRE(is_alike(a, b), watch, a->partition, rule,
+                   "%s of %" PRId64 " at %" PRId64 " us, and without them %s of %" PRId64 " at %" PRId64 " us",
+                   fl_event_kind_names[a->kind], a->records, a->time, fl_event_kind_names[b->kind], b->records, b->time);
+    }
+    FL_REQUIRE(batched->len == alone->len, watch, FL_NO_PARTITION, rule, "%u events, and without them %u", batched->len,
+               alone->len);
+    for (fl_metric metric = 0; metric < FL_METRIC_COUNT; metric++) {
+        double value = outcome->total.values[metric];
+        FL_REQUIRE(fabs(value - total->values[metric]) <= 1e-9 * value, watch, FL_NO_PARTITION, rule,
+                   "%s is %.12g, and without them %.12g", fl_metric_infos[metric].name, total->values[metric], value);
+    }
+}
+
+void fl_check_repeats(fl_watch *watch, fl_trial *trial, fl_trial_request request, fl_outcome first) {
+    /* Another trial, cut short amid its faults, leaves behind all that it can. */
+    fl_time midway = g_array_index(watch->events, fl_event, watch->events->len / 2).time;
+    fl_trial_run(trial, &(fl_trial_request){.stream = {request.stream.seed, 1}, .duration = midway + 1});
+    request.observer = NULL;
+    for (request.record = FL_RECORD_TOTALS; request.record < FL_RECORD_EVENTS; request.record++) {
+        FL_REQUIRE(is_same(&first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION,
+                   "a trial repeats, whatever is recorded", "not with record: %s",
+                   fl_record_level_names[request.record]);
+    }
+    check_without_routines(watch, trial, request, &first.total);
+}
