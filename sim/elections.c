@@ -40,7 +40,8 @@ static void elect_on(fl_visit *visit, int slot, int occasion) {
         elect(visit, FL_ELECT_PREFERRED, FL_REASON_PREFERRED, slot);
     } else if (occasion == ON_FAILOVER) {
         fl_elect_if_overdue(visit);
-    } else if (visit->topic->policy.unclean || visit->topic->policy.recovery != FL_RECOVERY_NONE) {
+    } else if (visit->topic->policy.unclean || visit->topic->policy.recovery != FL_RECOVERY_NONE ||
+               visit->sim->cluster->mode == FL_ZOOKEEPER) {
         fl_elect_for_leaderless(visit, FL_REASON_CONFIG, slot);
     }
 }
@@ -105,10 +106,12 @@ void fl_elections_note_candidate(fl_sim *sim) {
 }
 
 void fl_elections_note_imbalance(fl_sim *sim, int32_t more) {
-    if (more > 0 && sim->off_preferred == 0 && !fl_has_rule(sim->rules, FL_RULE_PERIODIC_TASKS)) {
+    /* A balance that lasts no time depends on the order of partitions, and does not count. */
+    if (sim->off_preferred == 0 && sim->balanced_at != sim->now && !fl_has_rule(sim->rules, FL_RULE_PERIODIC_TASKS)) {
         sim->rebalance_origin = sim->now;
     }
     sim->off_preferred += more;
+    sim->balanced_at = sim->off_preferred ? sim->balanced_at : sim->now;
 }
 
 static bool prefers_another(const fl_visit *visit) {

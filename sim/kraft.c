@@ -107,8 +107,8 @@ static void ask_to_stop(fl_sim *sim, int32_t node) {
 
 static void heartbeat(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
-    broker->last_heartbeat = sim->now;
     broker->heartbeating = broker->has_session = broker->phase != FL_REGISTERING;
+    broker->last_heartbeat = broker->heartbeating ? sim->now : broker->last_heartbeat;
     fl_metadata_exchange(sim, node);
     if (broker->phase == FL_REGISTERING) {
         fl_controller_decide(sim, node, FL_REGISTER);

@@ -159,6 +159,7 @@ static void take_office(fl_visit *visit, int leader) {
             fl_do(visit, restart_lag_clock, (int)slot);
         }
         fl_do(visit, look_for_doomed_records, leader);
+        visit->lingering &= visit->state->isr;
     }
 }
 

@@ -124,7 +124,7 @@ static void reset_controller(fl_sim *sim) {
     uint64_t words[4];
     fl_random_words(sim->stream, FL_DRAW_PHASES, 0, 0, words);
     sim->salt = words[0];
-    sim->activated_at = sim->fence_origin = sim->rebalance_origin = sometime_before(words[1]);
+    sim->activated_at = sim->fence_origin = sim->rebalance_origin = sim->balanced_at = sometime_before(words[1]);
     sim->busy_until = 0;
     sim->quorum_leader = sim->incumbent = pick_running(sim, sim->voters, sim->voter_count, words[2]);
     bool zookeeper = sim->cluster->mode == FL_ZOOKEEPER;

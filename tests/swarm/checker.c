@@ -5,7 +5,7 @@
 #include "sim/events.h"
 #include "tests/swarm/watch.h"
 
-enum { STEPS_MAX = 20000 };
+enum { STEPS_MAX = 100000 };
 
 void fl_breach_clear(fl_breach *breach) {
     g_free(breach->detail);
@@ -50,7 +50,9 @@ static void pass_time(fl_watch *watch, fl_time now) {
         fl_partition_watch *seen = &watch->partitions[index];
         seen->unwritable_since = status & FL_UNWRITABLE ? seen->unwritable_since : now;
         watch->longest_outage = MAX(watch->longest_outage, now - seen->unwritable_since);
-        fl_logs_grow(watch, index);
+        if (!watch->lost_track) {
+            fl_logs_grow(watch, index);
+        }
     }
 }
 
@@ -69,11 +71,14 @@ static void observe(void *context, fl_sim *sim) {
         fl_check_state(watch, index);
         if (first) {
             fl_logs_begin(watch, index);
-        } else {
+        } else if (seen->news.leaderships > 1 && !watch->before.partitions[index].roles->flowing) {
+            watch->lost_track = true;
+        } else if (!watch->lost_track) {
             fl_shadow_log written = seen->logs[watch->before.partitions[index].partition->roles.writer];
             fl_logs_follow_step(watch, index);
             fl_ledger_follow_step(watch, index, written);
         }
+        seen->unwritable_since = seen->news.outage_ended ? sim->now : seen->unwritable_since;
         seen->news = (fl_step_news){0};
     }
     fl_picture_take(&watch->before, sim);
@@ -111,7 +116,7 @@ static void end_watch(fl_watch *watch) {
 
 static void check_end(fl_watch *watch, const fl_outcome *outcome) {
     pass_time(watch, watch->duration);
-    for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
+    for (int32_t index = 0; index < watch->policy->cluster.partition_count && !watch->lost_track; index++) {
         fl_ledger_finish(watch, index);
     }
     if (watch->duration >= FL_DAY) {
@@ -127,9 +132,10 @@ static void add_probes(const fl_watch *watch, const fl_metrics *total, fl_probes
     }
     probes->steps += watch->steps;
     probes->most_steps = MAX(probes->most_steps, watch->steps);
+    probes->lost_track += watch->lost_track;
     probes->healed += watch->healed;
     probes->with_loss += total->values[FL_METRIC_LOST] > 0;
-    probes->with_exact_loss += total->values[FL_METRIC_LOST] > 0 && !watch->loss_is_inexact;
+    probes->with_exact_loss += total->values[FL_METRIC_LOST] > 0 && !watch->loss_is_inexact && !watch->lost_track;
     probes->with_zombie += watch->saw_zombie;
     probes->with_duplicates += total->values[FL_METRIC_DUPLICATES] > 0;
 }

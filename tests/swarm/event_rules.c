@@ -49,6 +49,7 @@ static void check_change(fl_watch *watch, const fl_event *event) {
             seen->excused_at[slot] = event->time;
         }
     }
+    seen->news.leaderships += event->leader != FL_NO_SLOT && event->leader_epoch != last->leader_epoch;
     seen->at_risk |= event->kind == FL_EVENT_UNCLEAN_ELECTION;
     seen->had_stray_elr |= (event->elr & ~fl_list_set(event->replicas)) != 0;
     seen->last_change = *event;
@@ -66,6 +67,8 @@ static void note_news(fl_watch *watch, const fl_event *event) {
         *(event->reason == FL_REASON_IN_TRANSIT ? &seen->lost_in_transit : &seen->news.lost) += event->records;
     } else if (event->kind == FL_EVENT_EXPIRY) {
         seen->news.expired += event->records;
+    } else {
+        seen->news.outage_ended = true;
     }
 }
 

@@ -73,9 +73,10 @@ static bool check_seeds(const char *program, uint64_t first, uint64_t last) {
     }
     if (last > first) {
         printf("%" PRIu64 " seeds, %" PRId64 " broke a rule. %" PRId64 " steps, at most %" PRId64 " in one. %" PRId64
-               " healed; %" PRId64 " had a zombie; %" PRId64 " lost records, %" PRId64 " of them counted exactly.\n",
+               " healed; %" PRId64 " had a zombie; %" PRId64 " lost records, %" PRId64
+               " of them counted exactly. In %" PRId64 " the checker lost track of the logs.\n",
                last - first + 1, broken, probes.steps, probes.most_steps, probes.healed, probes.with_zombie,
-               probes.with_loss, probes.with_exact_loss);
+               probes.with_loss, probes.with_exact_loss, probes.lost_track);
     }
     return broken == 0;
 }

@@ -111,8 +111,13 @@ static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     const fl_partition_state *state = &partition->state;
     const fl_sim *sim = now->sim;
-    if (state->leader == FL_NO_SLOT && state->elr & ~state->assigned) {
-        return; /* The controller waits for a replica that a reassignment removed, as Kafka's does. */
+    bool rebalances = sim->cluster->mode == FL_KRAFT && sim->config.auto_leader_rebalance_enable &&
+                      fl_has_rule(sim->rules, FL_RULE_REBALANCE);
+    /* Kafka too needs an operator in two cases: it waits for a replica that a reassignment removed; or a replaced disk
+     * missed the election at its own return, and no rebalance holds another. */
+    if (state->leader == FL_NO_SLOT &&
+        (state->elr & ~state->assigned || (sim->election_pending && !rebalances && sim->cluster->mode == FL_KRAFT))) {
+        return;
     }
     FL_REQUIRE(state->leader != FL_NO_SLOT && state->isr == state->assigned && !state->adding && !state->removing &&
                    (partition->roles.trailing | partition->roles.leading) == state->assigned &&
@@ -124,8 +129,7 @@ static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
     FL_REQUIRE(partition->roles.target == state->leader &&
                    partition->roles.status == (misconfigured ? FL_UNWRITABLE : 0),
                watch, now->index, "a healed cluster serves", "the status is %#x", partition->roles.status);
-    if (sim->cluster->mode == FL_KRAFT && sim->config.auto_leader_rebalance_enable &&
-        fl_has_rule(sim->rules, FL_RULE_REBALANCE)) {
+    if (rebalances) {
         FL_REQUIRE(state->leader == fl_list_first(state->replicas), watch, now->index, "preferred leaders return",
                    "slot %d leads", state->leader);
     }

@@ -38,7 +38,13 @@ static void check_laggards_leave(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     const fl_cluster_config *config = &now->sim->config;
     fl_partition_watch *seen = &watch->partitions[now->index];
-    fl_slot_set lagging = leader_sees_lag(now) ? partition->state.isr & ~now->roles->trailing & ~now->roles->leading : 0;
+    fl_slot_set lagging =
+        leader_sees_lag(now) ? partition->state.isr & ~now->roles->trailing & ~now->roles->leading : 0;
+    FL_EACH_SLOT(slot, lagging & now->roles->chasing) {
+        /* Between sparse records even a slow follower reaches the log end, and is then in sync. */
+        bool close = now->replicas[now->state->leader].end - now->replicas[slot].end <= 1;
+        lagging &= close ? ~fl_slot_bit((int)slot) : lagging;
+    }
     FL_EACH_SLOT(slot, lagging) {
         double next_record = 1 / (partition->rate * (1 - config->daily_swing));
         double limit = 1.5 * (double)fl_from_ms(config->replica_lag_time_max_ms) + next_record + FL_SECOND;

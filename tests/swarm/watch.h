@@ -14,6 +14,8 @@ typedef struct {
     fl_slot_set diverged, damaged, deleted; /* replicas that were cut, by why */
     fl_slot_set skipped;                    /* those that had fallen behind retention */
     fl_slot_list joiners, joined;           /* those that joined the ISR, in order, and under which leaders */
+    bool outage_ended;                      /* though another may have begun */
+    int leaderships;                        /* that began */
     int64_t lost, expired;
 } fl_step_news;
 
@@ -54,6 +56,9 @@ typedef struct {
 
     double troubled_time[FL_STATUS_KINDS];
     fl_time longest_outage;
+    /* A leader came and went within one step, and may have appended a backlog that no picture shows. From then on the
+     * trial's logs and acknowledgements go unchecked. */
+    bool lost_track;
     bool healed, saw_zombie, loss_is_inexact;
 
     fl_breach breach;
