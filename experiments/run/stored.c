@@ -7,6 +7,38 @@
 
 enum { QUOTED_BEFORE = 50, QUOTED_AFTER = 30 };
 
+static gboolean check_whole(fl_db *db, gboolean whole, GError **error) {
+    if (!fl_db_ok(db, error)) {
+        return FALSE;
+    }
+    if (!whole) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s was edited, and lacks rows that its run wrote; repeat the run",
+                    db->path);
+    }
+    return whole;
+}
+
+static gboolean check_catalogue(fl_db *db, const fl_study *study, GError **error) {
+    const fl_policy *baseline = &study->policies[0];
+    int64_t whole = fl_db_integer(
+        db, 0,
+        "SELECT count(*) = %d AND max(id) = count(*) - 1 AND (SELECT count(*) FROM faults) = %d"
+        "  AND (SELECT count(*) FROM topic_groups) = %d AND (SELECT count(*) FROM topics WHERE policy = %Q) = %d "
+        "FROM policies",
+        study->policy_count, baseline->fault_count, baseline->cluster.group_count, baseline->name,
+        baseline->cluster.topic_count);
+    return check_whole(db, whole != 0, error);
+}
+
+static gboolean check_trials(fl_db *db, const fl_study *study, int64_t done, GError **error) {
+    int64_t whole =
+        fl_db_integer(db, 0,
+                      "SELECT count(*) = %lld AND total(policy_id NOT BETWEEN 0 AND %d) = 0"
+                      "  AND (SELECT count(*) FROM group_trial_rows) = count(*) * %d FROM trial_rows",
+                      done * study->policy_count, study->policy_count - 1, study->policies[0].cluster.group_count);
+    return check_whole(db, whole != 0, error);
+}
+
 static fl_study *load(fl_db *db, const char *const *overrides, GError **error) {
     g_autofree char *own = fl_model_fingerprint();
     g_autofree char *model = fl_db_text(db, "SELECT model FROM run");
@@ -24,17 +56,13 @@ static fl_study *load(fl_db *db, const char *const *overrides, GError **error) {
         return NULL;
     }
     g_autofree char *name = g_strconcat("the scenario in ", db->path, NULL);
-    return fl_study_load(&(fl_study_request){.path = name, .text = scenario, .overrides = overrides}, error);
+    g_autoptr(fl_study) study =
+        fl_study_load(&(fl_study_request){.path = name, .text = scenario, .overrides = overrides}, error);
+    return study && check_catalogue(db, study, error) ? g_steal_pointer(&study) : NULL;
 }
 
 fl_study *fl_stored_study(fl_db *db, GError **error) {
-    g_autoptr(fl_study) study = load(db, NULL, error);
-    if (study && fl_db_integer(db, 0, "SELECT max(id) + 1 FROM policies") != study->policy_count) {
-        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s is damaged: its policies are not those of its scenario",
-                    db->path);
-        return NULL;
-    }
-    return g_steal_pointer(&study);
+    return load(db, NULL, error);
 }
 
 /* What stands around `offset`, within its line. */
@@ -82,5 +110,5 @@ gboolean fl_check_resumable(fl_db *db, const fl_study *study, gboolean outages, 
                     db->path, tally.trials_done, study->trials, tally.trials_planned);
         return FALSE;
     }
-    return fl_db_ok(db, error);
+    return check_trials(db, study, tally.trials_done, error);
 }

@@ -191,6 +191,18 @@ static void a_changed_model_is_refused(void **state) {
     assert_string_equal(fl_rows("b.db", "SELECT count(*) FROM event_rows"), "0");
 }
 
+static void an_edited_file_is_not_resumed(void **state) {
+    (void)state;
+    fl_shell(0, RUN "-o a.db");
+    const char *edits[] = {"DELETE FROM policies", "DELETE FROM topics", "DELETE FROM topic_groups",
+                           "DELETE FROM trial_rows WHERE trial = 3", "UPDATE trial_rows SET policy_id = policy_id + 5"};
+    for (size_t index = 0; index < G_N_ELEMENTS(edits); index++) {
+        fl_shell(0, "cp a.db b.db");
+        fl_rows("b.db", "%s", edits[index]);
+        assert_contains(fl_shell(2, RUN "-o b.db --resume --trials 13").err, "was edited");
+    }
+}
+
 static void foreign_damaged_and_newer_files_are_named_so(void **state) {
     (void)state;
     fl_shell(0,
@@ -230,6 +242,7 @@ int main(void) {
         folder_test(the_disk_may_fill_at_any_write),
         folder_test(resume_extends_a_run_and_refuses_another),
         folder_test(a_changed_model_is_refused),
+        folder_test(an_edited_file_is_not_resumed),
         folder_test(foreign_damaged_and_newer_files_are_named_so),
         folder_test(a_read_only_folder_can_be_read),
     };
