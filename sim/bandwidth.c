@@ -6,6 +6,7 @@
 
 static const double batch_share = 0.02;
 static const fl_time batch_time = 50 * FL_MILLISECOND;
+static const fl_time new_replica_time = 250 * FL_MILLISECOND; /* the least in which a reassignment adds one */
 static const fl_time daily_step = 15 * FL_MINUTE;
 static const uint32_t arrival_jitter = FL_MILLISECOND; /* so that brokers which finish together do so in any order */
 
@@ -22,8 +23,12 @@ fl_intake *fl_intake_now(const fl_sim *sim, fl_intake *intake) {
 
 FL_RARE void fl_intake_open(fl_sim *sim, int32_t node) {
     fl_intake *intake = &sim->nodes[node].intake;
-    *intake = (fl_intake){
-        .chases = intake->chases, .now = sim->now, .demand = sim->demand, .receiving = true, .cause = sim->cause};
+    *intake = (fl_intake){.chases = intake->chases,
+                          .now = sim->now,
+                          .opened_at = sim->now,
+                          .demand = sim->demand,
+                          .receiving = true,
+                          .cause = sim->cause};
     *FL_PUSH(sim->receivers) = node;
 }
 
@@ -85,6 +90,7 @@ static void plan(fl_sim *sim, int32_t node) {
         last = left <= batch_end && left > last ? left : last;
     }
     fl_time wait = fl_from_us(last) + 1 + fl_race(sim, (uint64_t)sim->now << 16 ^ (uint64_t)node, arrival_jitter);
+    wait = fl_max(wait, intake->takers[FL_SHARE_THROTTLED] ? intake->opened_at + new_replica_time - sim->now : 0);
     intake->planned_at = sim->now;
     intake->replan = false;
     sim->cause = intake->cause;

@@ -29,6 +29,9 @@ static double position_of(const fl_visit *visit, int slot) {
 }
 
 bool fl_within_one_fetch(const fl_visit *visit, int slot, int leader) {
+    if (fl_set_has(visit->state->adding & ~visit->state->isr, slot)) {
+        return false; /* It has a log to create first. */
+    }
     int64_t gap = visit->replicas[leader].end - visit->replicas[slot].end;
     return (double)gap * visit->topic->record_size <= (fl_set_has(visit->slow, slot) ? 0 : one_fetch_bytes);
 }

@@ -149,7 +149,7 @@ typedef struct {
     double speed[FL_SHARES];
     int32_t takers[FL_SHARES];
     double traffic;
-    fl_time planned_at;
+    fl_time opened_at, planned_at;
     double planned_spare;
     bool receiving, replan;
     fl_cause cause;

@@ -1,5 +1,7 @@
 #include "sim/producer.h"
 
+#include <math.h>
+
 #include "sim/acks.h"
 #include "sim/events.h"
 #include "sim/incidents.h"
@@ -10,6 +12,7 @@
 
 /* send.buffer.bytes: what a socket takes before it notices that nobody answers. */
 static const double socket_buffer_bytes = 128 * 1024;
+static const double batch_bytes = 16 * 1024; /* batch.size */
 
 static const fl_time retry_backoff = 100 * FL_MILLISECOND;
 
@@ -111,7 +114,11 @@ FL_RARE static int64_t expire(const fl_visit *visit) {
         return 0;
     }
     double kept = partition->rate * visit->topic->kept * visit->sim->intensity;
-    int64_t expired = fl_max((int64_t)fl_greater(fl_arrived(visit) - kept, 0) - partition->sent, 0);
+    /* A batch expires whole, by the age of its first record, and takes records until it is full or expires. */
+    double overdue = floor(fl_greater(fl_arrived(visit) - kept, 0)) - (double)partition->sent;
+    double batch = fl_greater(floor(fl_lesser(batch_bytes * visit->topic->per_byte, kept)), 1);
+    int64_t backlog = (int64_t)fl_arrived(visit) - partition->sent;
+    int64_t expired = fl_max(fl_min((int64_t)(ceil(overdue / batch) * batch), backlog), 0);
     if (expired) {
         partition->sent += expired;
         fail(visit, expired);

@@ -56,7 +56,7 @@ static void without_a_quorum_one_dead_follower_stops_acks_all(void **state) {
     assert_between(mean("changes"), 0, 0);
     assert_between(mean("offline"), 0, 0);
     assert_between(mean("unwritable"), 0.8999, 0.9001);
-    assert_between(mean("failed"), 780000, 780003); /* all but the last delivery.timeout.ms */
+    assert_between(mean("failed"), 780000, 780165); /* all but the last delivery.timeout.ms, in whole batches */
 }
 
 /* Case 14. */
