@@ -12,4 +12,7 @@ typedef struct {
 } fl_progress;
 
 void fl_progress_show(fl_progress *progress, int64_t done, int64_t total);
+
+/* For work whose end cannot be foreseen. */
+void fl_progress_say(fl_progress *progress, const char *text);
 void fl_progress_erase(fl_progress *progress);

@@ -8,20 +8,22 @@
 #include "cli/command.h"
 #include "cli/compare.h"
 #include "cli/progress.h"
+#include "cli/run_goal.h"
+#include "experiments/rare/sampling.h"
 #include "experiments/run/naming.h"
 #include "experiments/scenario/units.h"
 
 enum { JOBS_MAX = 4096, MAX_SIZE_MIN = 1000 };
 
 typedef struct {
-    char *output, *cluster, *trials, *seed, *jobs, *record, *max_size, *format;
+    char *output, *cluster, *trials, *seed, *jobs, *record, *max_size, *format, *precision, *time_limit;
     char **sets;
-    gboolean outages, resume, force;
+    gboolean rare, outages, resume, force;
 } arguments;
 
 static void clear_arguments(arguments *given) {
-    char *texts[] = {given->output, given->cluster, given->trials,   given->seed,
-                     given->jobs,   given->record,  given->max_size, given->format};
+    char *texts[] = {given->output, given->cluster,  given->trials, given->seed,      given->jobs,
+                     given->record, given->max_size, given->format, given->precision, given->time_limit};
     for (size_t index = 0; index < G_N_ELEMENTS(texts); index++) {
         g_free(texts[index]);
     }
@@ -37,6 +39,12 @@ static char **parse_arguments(char **argv, arguments *given, GError **error) {
         {"cluster", 0, 0, G_OPTION_ARG_FILENAME, &given->cluster,
          "Take the cluster, settings, topics and groups from this scenario", "FILE"},
         {"trials", 0, 0, G_OPTION_ARG_FILENAME, &given->trials, "How many trials, in place of the scenario's", "N"},
+        {"rare", 0, 0, G_OPTION_ARG_NONE, &given->rare,
+         "Measure rare losses with weighted trials; without --trials, to --precision 10%", NULL},
+        {"precision", 0, 0, G_OPTION_ARG_FILENAME, &given->precision,
+         "Run until each chance of loss is known this well, in place of --trials", "10%"},
+        {"time-limit", 0, 0, G_OPTION_ARG_FILENAME, &given->time_limit,
+         "Give up on that precision after this long (default: 2m)", "TIME"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &given->seed, "The seed, in place of the scenario's", "N"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->sets, "Change a setting, topic key or path; may be repeated",
          "KEY=VALUE"},
@@ -120,6 +128,19 @@ static fl_study *load_study(const arguments *given, const char *path, GError **e
     const fl_study_request request = {
         .path = path, .cluster_path = given->cluster, .overrides = (const char *const *)overrides};
     return fl_study_load(&request, error);
+}
+
+static gboolean plan_spells(const arguments *given, fl_study *study, const fl_ranks *ranks, GError **error) {
+    fl_progress progress = {0};
+    fl_progress_say(&progress, "Learning how this cluster loses data...");
+    gboolean planned = fl_plan_sampling(study, fl_ranks_jobs(ranks), error);
+    fl_progress_erase(&progress);
+    if (planned && !given->record && study->record == FL_RECORD_EVENTS) {
+        study->record = FL_RECORD_INCIDENTS;
+        fl_note("--rare keeps incidents and totals. `faultline replay` adds a trial's events, and --record events "
+                "keeps them all.");
+    }
+    return planned;
 }
 
 static atomic_bool interrupted;
@@ -214,15 +235,22 @@ static gboolean lead_run(const arguments *given, const char *scenario_path, cons
                               .progress = show_progress,
                               .context = &progress};
     fl_format format;
-    if (!fl_format_parse(given->format, &format, error) || !fill_request(given, &request, error)) {
+    fl_goal goal;
+    const fl_goal_options wanted = {given->precision, given->time_limit, given->trials, given->rare};
+    if (!fl_format_parse(given->format, &format, error) || !fill_request(given, &request, error) ||
+        !fl_parse_goal(&wanted, &goal, error)) {
         return FALSE;
     }
+    request.goal = goal.precision > 0 ? &goal : NULL;
     g_autoptr(fl_study) study = load_study(given, scenario_path, error);
     if (!study) {
         return FALSE;
     }
     for (unsigned index = 0; index < study->warnings->len; index++) {
         fl_print_warning("%s", (const char *)study->warnings->pdata[index]);
+    }
+    if (given->rare && !plan_spells(given, study, ranks, error)) {
+        return FALSE;
     }
     catch_interrupts();
     fl_tally tally;
@@ -239,6 +267,9 @@ static gboolean lead_run(const arguments *given, const char *scenario_path, cons
     g_autoptr(fl_db) db = ran && fl_print_comparison(stdout, path, format, error) ? fl_db_open(path, error) : NULL;
     if (db) {
         say_what_was_kept(db, study, &tally, seconds);
+        if (request.goal) {
+            fl_say_how_goal_ended(&goal, study, tally.trials_done, path);
+        }
         say_what_next(db, &tally);
     }
     return db != NULL;
@@ -269,6 +300,7 @@ const fl_command fl_run_command = {
     .summary = "Simulate a scenario under each of its policies, store what happened, and compare them",
     .examples = "  faultline run experiments/unclean-election.yaml\n"
                 "  faultline run experiments/unclean-election.yaml --cluster mine.yaml --set acks=1 -o mine.db\n"
-                "  faultline run study.yaml -o study.db --trials 100000 --record totals --resume\n",
+                "  faultline run study.yaml -o study.db --trials 100000 --record totals --resume\n"
+                "  faultline run study.yaml --rare --precision 5%\n",
     .main = run_main,
 };

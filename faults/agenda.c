@@ -1,8 +1,28 @@
 #include "faults/agenda.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-void fl_agenda_clear(fl_agenda *agenda) {
+fl_agenda fl_agenda_new(const fl_cluster *cluster, const fl_fault *faults, int32_t fault_count) {
+    fl_agenda agenda = {.cluster = cluster, .faults = faults, .fault_count = fault_count};
+    agenda.purposes = fl_allocate((size_t)fault_count, sizeof *agenda.purposes);
+    agenda.rolling = fl_allocate((size_t)fault_count, sizeof *agenda.rolling);
+    agenda.strikes = fl_allocate((size_t)cluster->node_count, sizeof *agenda.strikes);
+    bool power_may_fail = false;
+    for (int32_t i = 0; i < fault_count; i++) {
+        agenda.purposes[i] = fl_purpose(faults[i].name);
+        power_may_fail |= faults[i].enabled && faults[i].kind == FL_FAULT_POWER_LOSS;
+    }
+    agenda.sim = fl_sim_new(cluster, power_may_fail);
+    return agenda;
+}
+
+void fl_agenda_clear(fl_agenda *agenda, fl_stream stream) {
+    agenda->stream = stream;
+    memset(agenda->rolling, 0, (size_t)agenda->fault_count * sizeof *agenda->rolling);
+    for (int32_t node = 0; node < agenda->cluster->node_count; node++) {
+        agenda->strikes[node] = (fl_last_strike){.fault = FL_NO_FAULT};
+    }
     fl_timers_cancel_all(&agenda->timers);
     agenda->idle.count = agenda->waiting.count = 0;
     agenda->in_effect = 0;
@@ -12,7 +32,11 @@ void fl_agenda_clear(fl_agenda *agenda) {
 }
 
 void fl_agenda_free(fl_agenda *agenda) {
+    fl_sim_free(agenda->sim);
     fl_timers_free(&agenda->timers);
+    free(agenda->purposes);
+    free(agenda->rolling);
+    free(agenda->strikes);
     free(agenda->tasks.items);
     free(agenda->idle.items);
     free(agenda->waiting.items);

@@ -7,6 +7,7 @@
 
 typedef enum {
     FL_TASK_OCCUR,   /* a fault's schedule comes round */
+    FL_TASK_BEGIN,   /* a fault begins, off any schedule, for a time and on a member that are already chosen */
     FL_TASK_STRIKE,  /* it reaches one member of its target */
     FL_TASK_RECOVER, /* it ends there */
     FL_TASK_ROLL,    /* a rolling restart takes its next step */
@@ -24,12 +25,20 @@ typedef struct {
     fl_cause cause;
 } fl_task;
 
+/* The strike on a node that ends last. */
+typedef struct {
+    fl_time until;
+    int32_t fault; /* or FL_NO_FAULT */
+} fl_last_strike;
+
 typedef struct {
     fl_sim *sim;
     const fl_cluster *cluster;
     const fl_fault *faults;
-    uint64_t *purposes; /* one for each fault */
-    bool *rolling;      /* likewise: a rolling restart is under way */
+    int32_t fault_count;
+    uint64_t *purposes;      /* one for each fault */
+    bool *rolling;           /* likewise: a rolling restart is under way */
+    fl_last_strike *strikes; /* one for each node */
     fl_stream stream;
     int32_t in_effect; /* strikes that have yet to end, or to begin */
 
@@ -39,8 +48,12 @@ typedef struct {
     FL_ARRAY(fl_task) waiting; /* for the cluster, not for a time */
 } fl_agenda;
 
-void fl_agenda_clear(fl_agenda *agenda);
+/* Borrows the cluster and the faults, and owns a model of the cluster. */
+fl_agenda fl_agenda_new(const fl_cluster *cluster, const fl_fault *faults, int32_t fault_count);
 void fl_agenda_free(fl_agenda *agenda);
+
+/* Forgets the last trial, and draws from `stream` from now on. */
+void fl_agenda_clear(fl_agenda *agenda, fl_stream stream);
 
 /* A task that is due at FL_NEVER or later is dropped. */
 void fl_agenda_add(fl_agenda *agenda, fl_time due, const fl_task *task);

@@ -86,6 +86,9 @@ void fl_strike(fl_agenda *agenda, const fl_task *task, fl_scope scope) {
         sim->cause = task->cause;
         fl_emit(sim, FL_EVENT_FAULT, FL_REASON_NONE, node);
         end.cause = sim->cause;
+        if (sim->now + task->duration >= agenda->strikes[node].until) {
+            agenda->strikes[node] = (fl_last_strike){sim->now + task->duration, task->fault};
+        }
         if (fault->kind != FL_FAULT_ISOLATE) {
             end.member = node;
             begin_on_node(agenda, &end);

@@ -9,19 +9,35 @@ static void plan_random(fl_agenda *agenda, const fl_task *task, fl_time from) {
     fl_agenda_add(agenda, from + fl_max(gap, 1), task);
 }
 
-void fl_schedule_fault(fl_agenda *agenda, int32_t index) {
+static bool picks_each(const fl_fault *fault) {
+    return fault->target.pick == FL_PICK_EACH && fl_has_duration(fault);
+}
+
+int32_t fl_schedule_count(const fl_fault *fault) {
+    return picks_each(fault) ? fault->target.member_count : 1;
+}
+
+bool fl_picks_one(const fl_fault *fault) {
+    const fl_target *target = &fault->target;
+    return picks_each(fault) || (fl_has_duration(fault) && target->pick == FL_PICK_RANDOM && target->count == 1);
+}
+
+void fl_schedule_fault(fl_agenda *agenda, int32_t index, fl_time from) {
     const fl_fault *fault = &agenda->faults[index];
-    bool each = fault->target.pick == FL_PICK_EACH && fault->kind < FL_FAULT_ROLLING_RESTART;
-    for (int32_t i = 0; i < (each ? fault->target.member_count : 1); i++) {
+    for (int32_t i = 0; i < fl_schedule_count(fault); i++) {
         fl_task task = {.kind = FL_TASK_OCCUR, .fault = index, .cause = {FL_NO_CAUSE, index}};
-        if (each) {
+        if (picks_each(fault)) {
             task.member = fault->target.members[i];
             task.key = fl_member_key(agenda->cluster, fault->target.scope, task.member);
         }
         if (fault->random) {
-            plan_random(agenda, &task, 0);
-        } else {
+            plan_random(agenda, &task, from);
+        } else if (fault->at >= from) {
             fl_agenda_add(agenda, fault->at, &task);
+        } else if (fault->every) {
+            fl_time due = fl_tick_after(fault->at, fault->every, from - 1);
+            task.occurrence = (uint64_t)((due - fault->at) / fault->every);
+            fl_agenda_add(agenda, due, &task);
         }
     }
 }
@@ -47,8 +63,7 @@ static void reach(fl_agenda *agenda, const fl_task *occurrence, fl_scope scope, 
 /* Selection sampling: each set of `count` members is as likely. */
 static void reach_random(fl_agenda *agenda, const fl_task *task, const fl_target *target) {
     if (target->count == 1) {
-        double draw = fl_task_uniform(agenda, task, FL_FOR_MEMBER, 0);
-        reach(agenda, task, target->scope, target->members[(int32_t)(draw * target->member_count)]);
+        reach(agenda, task, target->scope, task->member);
         return;
     }
     for (int32_t i = 0, wanted = target->count; wanted > 0; i++) {
@@ -81,18 +96,35 @@ static void reach_target(fl_agenda *agenda, const fl_task *task) {
     }
 }
 
-void fl_occur(fl_agenda *agenda, const fl_task *task) {
+void fl_begin_fault(fl_agenda *agenda, const fl_task *task) {
     const fl_fault *fault = &agenda->faults[task->fault];
-    fl_task current = *task;
-    if (fault->kind < FL_FAULT_ROLLING_RESTART) {
-        current.duration = fl_task_time(agenda, task, &fault->duration, FL_FOR_DURATION, 0);
-        reach_target(agenda, &current);
+    if (fl_has_duration(fault)) {
+        reach_target(agenda, task);
     } else if (fault->kind == FL_FAULT_ROLLING_RESTART) {
         fl_roll_begin(agenda, task);
     } else {
-        current.kind = FL_TASK_ACT;
-        *FL_PUSH(agenda->waiting) = current;
+        fl_task action = *task;
+        action.kind = FL_TASK_ACT;
+        *FL_PUSH(agenda->waiting) = action;
     }
+}
+
+void fl_draw_fault(const fl_agenda *agenda, fl_task *task, bool with_member) {
+    const fl_fault *fault = &agenda->faults[task->fault];
+    if (fl_has_duration(fault)) {
+        task->duration = fl_task_time(agenda, task, &fault->duration, FL_FOR_DURATION, 0);
+    }
+    if (with_member && fl_picks_one(fault)) {
+        double draw = fl_task_uniform(agenda, task, FL_FOR_MEMBER, 0);
+        task->member = fault->target.members[(int32_t)(draw * fault->target.member_count)];
+    }
+}
+
+void fl_occur(fl_agenda *agenda, const fl_task *task) {
+    const fl_fault *fault = &agenda->faults[task->fault];
+    fl_task current = *task;
+    fl_draw_fault(agenda, &current, !picks_each(fault));
+    fl_begin_fault(agenda, &current);
     fl_task next = *task;
     next.occurrence++;
     fl_time now = fl_sim_now(agenda->sim);

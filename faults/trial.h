@@ -20,6 +20,12 @@ typedef struct {
     fl_observer *observer;     /* called after each step of the model, with `sink_context`; or NULL */
 } fl_trial_request;
 
+fl_recording fl_recording_of(const fl_trial_request *request);
+
+static inline bool fl_is_cancelled(const fl_trial_request *request) {
+    return request->cancel && atomic_load_explicit(request->cancel, memory_order_relaxed);
+}
+
 fl_trial *fl_trial_new(const fl_cluster *cluster, const fl_fault *faults, int32_t fault_count);
 void fl_trial_free(fl_trial *trial);
 

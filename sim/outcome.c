@@ -102,6 +102,7 @@ const fl_outcome *fl_sim_finish(fl_sim *sim, fl_time end) {
                                 .incident_count = sim->incidents.count,
                                 .losses = sim->losses.items,
                                 .loss_count = sim->losses.count,
-                                .event_count = sim->seq};
+                                .event_count = sim->seq,
+                                .weight = 1};
     return &sim->outcome;
 }

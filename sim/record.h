@@ -155,6 +155,7 @@ typedef struct {
     const fl_loss *losses;
     size_t loss_count; /* none at FL_RECORD_TOTALS */
     int64_t event_count;
+    double weight; /* 1, but for a spell that was steered towards loss */
 } fl_outcome;
 
 extern const fl_metric_info fl_metric_infos[FL_METRIC_COUNT];

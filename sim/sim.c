@@ -110,6 +110,10 @@ fl_time fl_sim_next(const fl_sim *sim) {
     return fl_timers_next(&sim->timers);
 }
 
+bool fl_sim_is_healthy(const fl_sim *sim) {
+    return fl_sim_next(sim) == FL_NEVER && !sim->troubled && !sim->receivers.count;
+}
+
 void fl_sim_begin(fl_sim *sim, fl_time now, fl_cause cause) {
     sim->now = now;
     sim->cause = cause;

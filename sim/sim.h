@@ -40,6 +40,9 @@ void fl_sim_rewind(fl_sim *sim, fl_stream stream, const fl_recording *recording)
 fl_time fl_sim_next(const fl_sim *sim);
 void fl_sim_step(fl_sim *sim);
 
+/* Whether it is at rest with nothing amiss: no partition is in trouble, and no follower is still behind. */
+bool fl_sim_is_healthy(const fl_sim *sim);
+
 /* Opens and closes a step taken from outside. `now` is no later than fl_sim_next. */
 void fl_sim_begin(fl_sim *sim, fl_time now, fl_cause cause);
 void fl_sim_end(fl_sim *sim);

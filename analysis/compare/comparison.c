@@ -11,7 +11,7 @@ static void read_run(fl_db *db, fl_comparison *comparison) {
     g_autoptr(sqlite3_stmt) row = fl_db_prepare(
         db, "SELECT ifnull(scenario_path, ''), ifnull(seed, ''), duration_s, random_faults, trials_planned,"
             " trials_done, complete, (SELECT count(*) FROM brokers WHERE policy = p.policy),"
-            " (SELECT max(weight <> 1) FROM (SELECT weight FROM trial_rows LIMIT 1000))"
+            " method = 'rare'"
             " FROM run, policies p WHERE p.id = 0");
     if (fl_db_step(db, row)) {
         *comparison = (fl_comparison){.scenario_path = g_strdup(fl_column_text(row, 0)),

@@ -48,10 +48,6 @@ void fl_stored_incident_free(fl_stored_incident *incident) {
     g_free(incident);
 }
 
-gboolean fl_is_weighted(fl_db *db) {
-    return (gboolean)fl_db_integer(db, FALSE, "SELECT method = 'rare' FROM run");
-}
-
 fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_record_level level, fl_db **scratch,
                        GError **error) {
     fl_stored_trial stored;

@@ -26,10 +26,6 @@ typedef struct {
 void fl_stored_incident_free(fl_stored_incident *incident);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_stored_incident, fl_stored_incident_free)
 
-/* Whether the trials were steered towards loss. Each incident's size then counts by its weight, so that the worst are
- * those that add most to the estimates, and not the most far-fetched. */
-gboolean fl_is_weighted(fl_db *db);
-
 /* A database that holds the trial at this level or above: the results themselves, or else a new one in *scratch. */
 fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_record_level level, fl_db **scratch,
                        GError **error);

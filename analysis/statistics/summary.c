@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/statistics/weighted.h"
+
 /* One policy's results for the cluster, or for one group. */
 typedef struct {
     fl_sample values[FL_MEASURE_COUNT];
@@ -12,6 +14,8 @@ typedef struct {
 struct fl_summary {
     int group_count;
     double duration_s;
+    gboolean weighted;
+    double heaviest; /* of the weights */
     tally *tallies;
 };
 
@@ -38,13 +42,27 @@ static tally *tally_of(const fl_summary *summary, int policy, int group) {
     return &summary->tallies[(size_t)policy * (size_t)(summary->group_count + 1) + (size_t)(group + 1)];
 }
 
-void fl_summary_add(fl_summary *summary, int policy, const fl_metrics *total, const fl_metrics *groups) {
+/* What one trial adds to a mean. A weight scales only what the spell changed. */
+static double contribution(const double *metrics, int measure, double weight) {
+    switch (measure) {
+    case FL_MEASURE_P_LOSS:
+        return weight * (metrics[FL_METRIC_LOST] > 0);
+    case FL_METRIC_ACKED:
+        return metrics[measure] - (weight - 1) * metrics[FL_METRIC_FAILED];
+    case FL_METRIC_COMMIT_LATENCY_MS:
+        return metrics[measure];
+    default:
+        return weight * metrics[measure];
+    }
+}
+
+static void add(fl_summary *summary, int policy, double weight, const fl_metrics *total, const fl_metrics *groups) {
     for (int group = FL_WHOLE_CLUSTER; group < summary->group_count; group++) {
         const double *metrics = group == FL_WHOLE_CLUSTER ? total->values : groups[group].values;
         const tally *baseline = tally_of(summary, 0, group);
         tally *own = tally_of(summary, policy, group);
         for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
-            double value = measure == FL_MEASURE_P_LOSS ? metrics[FL_METRIC_LOST] > 0 : metrics[measure];
+            double value = contribution(metrics, measure, weight);
             own->latest[measure] = value;
             fl_sample_add(&own->values[measure], value);
             if (policy > 0) {
@@ -52,6 +70,17 @@ void fl_summary_add(fl_summary *summary, int policy, const fl_metrics *total, co
             }
         }
     }
+}
+
+void fl_summary_add(fl_summary *summary, int policy, const fl_metrics *total, const fl_metrics *groups) {
+    add(summary, policy, 1, total, groups);
+}
+
+void fl_summary_add_spell(fl_summary *summary, int policy, double weight, const fl_metrics *total,
+                          const fl_metrics *groups) {
+    summary->weighted = TRUE;
+    summary->heaviest = fmax(summary->heaviest, weight);
+    add(summary, policy, weight, total, groups);
 }
 
 static double ceiling_of(const fl_summary *summary, int metric) {
@@ -92,8 +121,52 @@ static double swing(const fl_moments *moments) {
                : 0;
 }
 
+static const fl_estimate unknown = {.mean = NAN, .low = NAN, .high = NAN, .p_value = NAN};
+
+static gboolean is_scaled_by_weight(int measure) {
+    return measure != FL_METRIC_ACKED && measure != FL_METRIC_COMMIT_LATENCY_MS;
+}
+
+static double unseen_in_spell(const fl_summary *summary, const tally *own, int measure) {
+    return summary->heaviest * (measure == FL_MEASURE_P_LOSS ? 1 : at_stake(summary, own, measure));
+}
+
+/* For p_loss, this is of the number of spells with loss. */
+static fl_estimate weighted_mean(const fl_summary *summary, const tally *own, int measure) {
+    fl_estimate mean = fl_estimate_mean(&own->values[measure], INFINITY, unseen_in_spell(summary, own, measure));
+    return is_scaled_by_weight(measure) ? fl_allow_for_weights(mean, mean.mean) : mean;
+}
+
+static fl_estimate weighted_estimate(const fl_summary *summary, const tally *own, int measure) {
+    if (measure == FL_METRIC_LONGEST_OUTAGE_S) {
+        return unknown; /* the longest of a trial's spells is no sum over them */
+    }
+    fl_estimate mean = weighted_mean(summary, own, measure);
+    if (measure == FL_MEASURE_P_LOSS) {
+        return fl_chance_of_any(mean);
+    }
+    mean.high = mean.high > ceiling_of(summary, measure) ? fmax(ceiling_of(summary, measure), mean.mean) : mean.high;
+    return mean;
+}
+
+static fl_estimate weighted_difference(const fl_summary *summary, const tally *own, const tally *baseline,
+                                       int measure) {
+    if (measure == FL_METRIC_LONGEST_OUTAGE_S) {
+        return unknown;
+    }
+    const fl_sample *values = &own->values[measure];
+    double unseen = values->nonzero > 0 ? swing(&values->moments) : unseen_in_spell(summary, own, measure);
+    fl_estimate gap = fl_estimate_difference(&own->differences[measure], INFINITY, unseen);
+    fl_estimate means[] = {weighted_mean(summary, own, measure), weighted_mean(summary, baseline, measure)};
+    gap = is_scaled_by_weight(measure) ? fl_allow_for_weights(gap, fmax(means[0].mean, means[1].mean)) : gap;
+    return measure == FL_MEASURE_P_LOSS ? fl_chance_of_any_difference(means[0], means[1], gap) : gap;
+}
+
 fl_estimate fl_summary_estimate(const fl_summary *summary, int policy, int group, int measure) {
     const tally *own = tally_of(summary, policy, group);
+    if (summary->weighted) {
+        return weighted_estimate(summary, own, measure);
+    }
     if (measure == FL_MEASURE_P_LOSS) {
         return fl_estimate_chance(&own->values[measure]);
     }
@@ -102,6 +175,9 @@ fl_estimate fl_summary_estimate(const fl_summary *summary, int policy, int group
 
 fl_estimate fl_summary_difference(const fl_summary *summary, int policy, int group, int measure) {
     const tally *own = tally_of(summary, policy, group);
+    if (summary->weighted) {
+        return weighted_difference(summary, own, tally_of(summary, 0, group), measure);
+    }
     if (measure == FL_MEASURE_P_LOSS) {
         return fl_estimate_chance_difference(&own->differences[measure]);
     }

@@ -24,6 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_summary, fl_summary_free)
 /* Adds one policy's outcome of one trial. Give trials in order, and within each trial every policy, from 0. */
 void fl_summary_add(fl_summary *summary, int policy, const fl_metrics *total, const fl_metrics *groups);
 
+/* Likewise, where each trial is one weighted spell. The estimates are still those of a whole trial. */
+void fl_summary_add_spell(fl_summary *summary, int policy, double weight, const fl_metrics *total,
+                          const fl_metrics *groups);
+
 /* These may be called between any two trials. `group` is an index or FL_WHOLE_CLUSTER. What is unknown is NaN. */
 fl_estimate fl_summary_estimate(const fl_summary *summary, int policy, int group, int measure);
 fl_estimate fl_summary_difference(const fl_summary *summary, int policy, int group, int measure); /* minus policy 0 */

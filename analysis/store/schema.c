@@ -11,7 +11,7 @@ static const char study_tables[] =
     "  duration_s REAL, start TEXT, random_faults INTEGER, method TEXT, caveats TEXT, warnings TEXT,\n"
     "  record TEXT, outages INTEGER, max_size INTEGER,\n"
     "  trials_planned INTEGER, trials_done INTEGER, complete INTEGER, bytes_counted INTEGER,\n"
-    "  trials_with_events INTEGER, trials_with_incidents INTEGER);\n"
+    "  trials_with_events INTEGER, trials_with_incidents INTEGER, sampling TEXT);\n"
     "CREATE TABLE policies (id INTEGER PRIMARY KEY, policy TEXT UNIQUE, kafka_version TEXT, mode TEXT,\n"
     "  overrides TEXT, settings TEXT, layout INTEGER);\n"
     "CREATE TABLE faults (id INTEGER PRIMARY KEY, fault TEXT, kind TEXT);\n"

@@ -12,6 +12,10 @@ fl_tally fl_read_tally(fl_db *db) {
                       sqlite3_column_int64(run, 3)};
 }
 
+gboolean fl_is_weighted(fl_db *db) {
+    return fl_db_integer(db, 0, "SELECT method = 'rare' FROM run") != 0;
+}
+
 static void read_metrics(sqlite3_stmt *row, int first_column, fl_metrics *metrics) {
     for (int metric = 0; metric < FL_METRIC_COUNT; metric++) {
         metrics->values[metric] = sqlite3_column_double(row, first_column + metric);
@@ -62,16 +66,23 @@ gboolean fl_find_trial(fl_db *db, const char *policy, int64_t trial, fl_stored_t
 void fl_summarise_trials(fl_db *db, fl_summary *summary) {
     int64_t group_count = fl_db_integer(db, 0, "SELECT count(*) FROM topic_groups");
     g_autofree char *metrics = fl_schema_each_metric(", %s");
-    g_autoptr(sqlite3_stmt) totals = fl_db_prepare(db, "SELECT policy_id%s FROM trial_rows ORDER BY trial, 1", metrics);
+    g_autoptr(sqlite3_stmt) totals =
+        fl_db_prepare(db, "SELECT policy_id, weight%s FROM trial_rows ORDER BY trial, 1", metrics);
+    gboolean weighted = fl_is_weighted(db);
     g_autoptr(sqlite3_stmt) group_totals =
         fl_db_prepare(db, "SELECT policy_id%s FROM group_trial_rows ORDER BY trial, 1, group_id", metrics);
     g_autofree fl_metrics *groups = g_new0(fl_metrics, group_count);
     while (fl_db_step(db, totals)) {
         fl_metrics total;
-        read_metrics(totals, 1, &total);
+        read_metrics(totals, 2, &total);
         for (int group = 0; group < group_count && fl_db_step(db, group_totals); group++) {
             read_metrics(group_totals, 1, &groups[group]);
         }
-        fl_summary_add(summary, sqlite3_column_int(totals, 0), &total, groups);
+        int policy = sqlite3_column_int(totals, 0);
+        if (weighted) {
+            fl_summary_add_spell(summary, policy, sqlite3_column_double(totals, 1), &total, groups);
+        } else {
+            fl_summary_add(summary, policy, &total, groups);
+        }
     }
 }

@@ -12,6 +12,10 @@ typedef struct {
 
 fl_tally fl_read_tally(fl_db *db);
 
+/* Whether each trial is one weighted spell, as --rare plays them. The worst incidents are then those whose size times
+ * weight is largest: the merely largest are absurdly unlikely. */
+gboolean fl_is_weighted(fl_db *db);
+
 /* One policy's share of one trial, as it is stored. */
 typedef struct {
     int64_t trial;

@@ -204,7 +204,7 @@ static void insert_metrics(fl_inserter *table, fl_cell *row, int key_count, cons
 }
 
 void fl_write_totals(fl_writer *writer, const fl_part *part, const fl_outcome *outcome, fl_record_level recorded) {
-    const fl_cell weight = fl_real(1);
+    const fl_cell weight = fl_real(outcome->weight);
     fl_cell row[TRIAL_KEYS + FL_METRIC_COUNT] = {
         fl_integer(part->trial),
         fl_integer(part->policy),

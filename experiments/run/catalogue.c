@@ -77,10 +77,12 @@ static void write_run(fl_db *db, const fl_study *study) {
     g_autofree char *warnings = string_array(study->warnings);
     fl_db_exec(db,
                "INSERT INTO run (version, model, scenario, seed, duration_s, start, random_faults, method, caveats,"
-               "  warnings, record, trials_planned, trials_done, complete, trials_with_events, trials_with_incidents)"
-               "VALUES (%Q, %Q, %Q, '%llu', %lld / 1e6, %Q, %d, 'plain', %Q, %Q, %Q, %lld, 0, 0, 0, 0)",
+               "  warnings, record, trials_planned, trials_done, complete, trials_with_events, trials_with_incidents,"
+               "  sampling)"
+               "VALUES (%Q, %Q, %Q, '%llu', %lld / 1e6, %Q, %d, %Q, %Q, %Q, %Q, %lld, 0, 0, 0, 0, %Q)",
                FAULTLINE_VERSION, model, study->resolved, study->seed, study->duration, start, has_random_faults(study),
-               caveats, warnings, fl_record_level_names[study->record], study->trials);
+               study->sampling ? "rare" : "plain", caveats, warnings, fl_record_level_names[study->record],
+               study->trials, study->sampling);
 }
 
 static void write_faults_and_groups(fl_db *db, const fl_policy *baseline) {

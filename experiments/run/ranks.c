@@ -1,6 +1,6 @@
 /* What rank 0 and each other rank say to one another:
  *   to rank 0    a greeting
- *   from it      an fl_share and the scenario
+ *   from it      an fl_share, the scenario and, after a zero byte, any sampling plan
  *   to it        an error message, empty if all is well; and then parcels
  *   from it      at any time, one byte: a lower fl_record_level
  * An empty message from rank 0, at any point after the greeting, dismisses the rank, which answers with one. */
@@ -166,6 +166,10 @@ static void carry_out(fl_ranks *ranks, const GString *orders) {
     g_autoptr(GError) error = NULL;
     const fl_study_request request = {.path = "the scenario", .text = orders->str + sizeof(fl_share)};
     g_autoptr(fl_study) study = fl_study_load(&request, &error);
+    size_t scenario_end = sizeof(fl_share) + strlen(request.text);
+    if (study && scenario_end < orders->len) {
+        study->sampling = g_strdup(orders->str + scenario_end + 1);
+    }
     g_autoptr(fl_workers) workers =
         study ? fl_workers_start(study, (const fl_share *)orders->str, ranks->own.jobs, &error) : NULL;
     const char *report = error ? error->message : "";
@@ -175,6 +179,10 @@ static void carry_out(fl_ranks *ranks, const GString *orders) {
     } else {
         g_string_free(fl_mpi->receive(0, FL_FOR_GOOD), TRUE);
     }
+}
+
+int fl_ranks_jobs(const fl_ranks *ranks) {
+    return ranks->own.jobs;
 }
 
 gboolean fl_ranks_leads(const fl_ranks *ranks) {
@@ -226,7 +234,7 @@ static gboolean all_started(const fl_ranks *ranks, GError **error) {
 gboolean fl_ranks_start(fl_ranks *ranks, const fl_study *study, fl_share share, GError **error) {
     ranks->record = share.record;
     ranks->policy_count = study->policy_count;
-    ranks->parts_left = (study->trials - share.first_trial) * study->policy_count;
+    ranks->parts_left = (share.end_trial - share.first_trial) * study->policy_count;
     share.width = ranks->own.jobs;
     share.cycle = 0;
     for (int rank = 0; rank < ranks->place.count; rank++) {
@@ -239,6 +247,9 @@ gboolean fl_ranks_start(fl_ranks *ranks, const fl_study *study, fl_share share, 
         share.first_trial += share.width;
         share.width = ranks->members[rank].greeting.jobs;
         g_autoptr(GString) orders = g_string_append(g_string_new_len((char *)&share, sizeof share), study->resolved);
+        if (study->sampling) {
+            g_string_append(g_string_append_c(orders, '\0'), study->sampling);
+        }
         fl_mpi->send(rank, orders->str, orders->len);
     }
     return all_started(ranks, error);

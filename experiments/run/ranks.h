@@ -13,6 +13,7 @@ fl_ranks *fl_ranks_join(int jobs, const char *command, GError **error);
 void fl_ranks_leave(fl_ranks *ranks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_ranks, fl_ranks_leave)
 
+int fl_ranks_jobs(const fl_ranks *ranks); /* this process's threads */
 gboolean fl_ranks_leads(const fl_ranks *ranks);
 
 /* For any rank but 0: plays trials until rank 0 has no more use for it. */

@@ -14,6 +14,8 @@ static const double events_share = 0.90, incidents_share = 0.97;
 struct fl_recorder {
     fl_db *db;
     const fl_study *study;
+    int64_t trials_max;
+    fl_goal *goal;
     fl_log *log;
     fl_writer *writer;
     fl_summary *summary;
@@ -39,6 +41,18 @@ static void advance(const fl_study *study, fl_part *part, const fl_outcome *outc
     part->cluster = &study->policies[part->policy].cluster;
 }
 
+static gboolean is_done(const fl_recorder *recorder) {
+    return recorder->tally.trials_done == recorder->tally.trials_planned;
+}
+
+/* With a goal, the trials planned are a forecast. */
+static void review_goal(fl_recorder *recorder) {
+    fl_tally *tally = &recorder->tally;
+    double needed = fl_goal_review(recorder->goal, recorder->study, recorder->summary, tally->trials_done);
+    tally->trials_planned = (int64_t)MIN(needed, (double)recorder->trials_max);
+    recorder->goal->ending = needed == (double)tally->trials_done ? FL_GOAL_MET : FL_GOAL_OUT_OF_ROOM;
+}
+
 static void commit(fl_recorder *recorder) {
     const fl_tally *tally = &recorder->tally;
     fl_writer_flush(recorder->writer);
@@ -50,10 +64,10 @@ static void commit(fl_recorder *recorder) {
     recorder->interval_us = fl_max(fl_min(2 * recorder->interval_us, LONGEST_INTERVAL_US),
                                    (g_get_monotonic_time() - began_us) * ESTIMATES_SHARE);
     fl_db_exec(recorder->db,
-               "UPDATE run SET trials_done = %lld, complete = (trials_planned = %lld), trials_with_events = %lld,"
+               "UPDATE run SET trials_planned = %lld, trials_done = %lld, complete = %d, trials_with_events = %lld,"
                "  trials_with_incidents = %lld, bytes_counted = %lld; COMMIT",
-               tally->trials_done, tally->trials_done, tally->trials_with_events, tally->trials_with_incidents,
-               recorder->earlier_bytes + fl_writer_bytes(recorder->writer));
+               tally->trials_planned, tally->trials_done, is_done(recorder), tally->trials_with_events,
+               tally->trials_with_incidents, recorder->earlier_bytes + fl_writer_bytes(recorder->writer));
     recorder->committed = recorder->db->error ? recorder->committed : *tally;
     recorder->commit_due_us = g_get_monotonic_time() + recorder->interval_us;
 }
@@ -69,7 +83,7 @@ static void fit(fl_recorder *recorder, int64_t more_bytes) {
 
 static void take_events(void *context, const fl_event *events, size_t count) {
     fl_recorder *recorder = context;
-    if (recorder->record == FL_RECORD_EVENTS) {
+    if (recorder->record == FL_RECORD_EVENTS && !is_done(recorder)) {
         fl_write_events(recorder->writer, &recorder->arriving, events, count);
         fl_gauges_follow(recorder->gauges, &recorder->arriving, events, count);
         fit(recorder, 0);
@@ -82,9 +96,14 @@ static void store_outcome(void *context, const fl_outcome *outcome) {
         fl_write_incidents(recorder->writer, &recorder->stored, outcome);
     }
     fl_write_totals(recorder->writer, &recorder->stored, outcome, recorder->record);
-    fl_summary_add(recorder->summary, recorder->stored.policy, &outcome->total, outcome->groups);
+    if (recorder->study->sampling) {
+        fl_summary_add_spell(recorder->summary, recorder->stored.policy, outcome->weight, &outcome->total,
+                             outcome->groups);
+    } else {
+        fl_summary_add(recorder->summary, recorder->stored.policy, &outcome->total, outcome->groups);
+    }
     fl_breakdown_add(recorder->breakdown, recorder->stored.policy, recorder->stored.cluster, recorder->study->duration,
-                     outcome, 1);
+                     outcome, outcome->weight);
     advance(recorder->study, &recorder->stored, outcome);
 }
 
@@ -100,7 +119,10 @@ static void store_trial(fl_recorder *recorder) {
     tally->trials_done++;
     tally->trials_with_events += recorder->record == FL_RECORD_EVENTS;
     tally->trials_with_incidents += recorder->record >= FL_RECORD_INCIDENTS;
-    if (tally->trials_done < recorder->study->trials && g_get_monotonic_time() >= recorder->commit_due_us) {
+    if (recorder->goal && (is_done(recorder) || fl_is_checkpoint(recorder->study, tally->trials_done))) {
+        review_goal(recorder);
+    }
+    if (!is_done(recorder) && g_get_monotonic_time() >= recorder->commit_due_us) {
         commit(recorder);
         fl_db_exec(recorder->db, "BEGIN");
     }
@@ -108,6 +130,9 @@ static void store_trial(fl_recorder *recorder) {
 
 static void take_outcome(void *context, const fl_outcome *outcome) {
     fl_recorder *recorder = context;
+    if (is_done(recorder)) {
+        return;
+    }
     if (recorder->record == FL_RECORD_EVENTS && !recorder->db->error) {
         /* Ids are counted, not given, so a miscount here would put every later event in the wrong trial. */
         g_assert(fl_writer_next_event(recorder->writer) == recorder->arriving.first_event + outcome->event_count);
@@ -124,7 +149,7 @@ static void take_outcome(void *context, const fl_outcome *outcome) {
 static void share_out_room(fl_recorder *recorder) {
     const fl_study *study = recorder->study;
     int group_count = study->policies[0].cluster.group_count;
-    double totals = (double)study->trials * study->policy_count * (double)fl_totals_bytes(group_count);
+    double totals = (double)recorder->trials_max * study->policy_count * (double)fl_totals_bytes(group_count);
     double room = MAX((double)fl_db_integer(recorder->db, 0, "SELECT max_size FROM run") - totals, 0);
     recorder->earlier_bytes = fl_db_integer(recorder->db, 0, "SELECT bytes_counted FROM run");
     recorder->room[FL_RECORD_EVENTS] = (int64_t)(room * events_share) - recorder->earlier_bytes;
@@ -138,18 +163,23 @@ fl_record_level fl_next_record(const fl_study *study, const fl_tally *tally) {
     return MIN(so_far, study->record);
 }
 
-fl_recorder *fl_recorder_new(fl_db *db, const fl_study *study) {
+fl_recorder *fl_recorder_new(fl_db *db, const fl_study *study, int64_t trials_max, fl_goal *goal) {
     fl_recorder *recorder = g_new0(fl_recorder, 1);
     recorder->db = db;
     recorder->log = fl_log_begin(db);
     fl_db_exec(db, "BEGIN");
     recorder->study = study;
+    recorder->trials_max = trials_max;
+    recorder->goal = goal;
     recorder->writer = fl_writer_new(db);
     recorder->gauges = fl_gauges_new(study, recorder->writer);
     recorder->summary = fl_summary_new(study->policy_count, study->policies[0].cluster.group_count, study->duration);
     fl_summarise_trials(db, recorder->summary);
     recorder->breakdown = fl_read_breakdown(db);
     recorder->tally = recorder->committed = fl_read_tally(db);
+    if (goal) {
+        review_goal(recorder);
+    }
     recorder->record = fl_next_record(study, &recorder->tally);
     recorder->interval_us = FIRST_INTERVAL_US;
     recorder->commit_due_us = g_get_monotonic_time() + FIRST_INTERVAL_US;
@@ -171,6 +201,12 @@ const fl_tally *fl_recorder_tally(const fl_recorder *recorder) {
 
 fl_record_level fl_recorder_level(const fl_recorder *recorder) {
     return recorder->record;
+}
+
+void fl_recorder_give_up(fl_recorder *recorder) {
+    review_goal(recorder);
+    recorder->goal->ending = FL_GOAL_OUT_OF_TIME;
+    recorder->tally.trials_planned = recorder->tally.trials_done;
 }
 
 fl_tally fl_recorder_finish(fl_recorder *recorder) {

@@ -3,7 +3,7 @@
 #include "analysis/store/log.h"
 #include "experiments/run/catalogue.h"
 #include "experiments/run/gauges.h"
-#include "faults/trial.h"
+#include "experiments/run/player.h"
 
 static gboolean same_totals(const fl_outcome *outcome, const fl_stored_trial *trial) {
     gboolean same = outcome->event_count == trial->event_count;
@@ -23,9 +23,8 @@ gboolean fl_play_again(fl_db *db, const fl_study *study, const fl_stored_trial *
         .sink_context = consumer->context,
         .outages = fl_db_integer(db, 0, "SELECT outages FROM run"),
     };
-    const fl_policy *policy = &study->policies[trial->policy];
-    fl_trial *simulation = fl_trial_new(&policy->cluster, policy->faults, policy->fault_count);
-    const fl_outcome *outcome = fl_trial_run(simulation, &request);
+    g_autoptr(fl_player) player = fl_player_new(study, trial->policy);
+    const fl_outcome *outcome = fl_player_run(player, &request);
     gboolean same = same_totals(outcome, trial);
     if (same) {
         consumer->outcome(consumer->context, outcome);
@@ -35,7 +34,6 @@ gboolean fl_play_again(fl_db *db, const fl_study *study, const fl_stored_trial *
                     "machine whose arithmetic differs",
                     trial->trial, db->path);
     }
-    fl_trial_free(simulation);
     return same;
 }
 

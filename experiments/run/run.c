@@ -35,9 +35,19 @@ static gboolean holds_something(const char *path) {
     return g_stat(path, &status) == 0 && status.st_size > 0;
 }
 
+/* `db` holds the run so far, or is NULL. */
+static int64_t trials_max(fl_db *db, const fl_study *study, const fl_run_request *request) {
+    if (!request->goal) {
+        return study->trials;
+    }
+    int64_t earlier_max_size = db ? fl_db_integer(db, 0, "SELECT max_size FROM run") : default_max_size;
+    int64_t most = fl_goal_trials_max(study, request->max_size ? request->max_size : earlier_max_size);
+    return fl_max(most, db ? fl_read_tally(db).trials_done : 0);
+}
+
 static fl_db *reopen_results(const fl_study *study, const fl_run_request *request, GError **error) {
     g_autoptr(fl_db) db = fl_db_open_for_writing(request->output_path, error);
-    if (!db || !fl_check_resumable(db, study, request->outages, error)) {
+    if (!db || !fl_check_resumable(db, study, trials_max(db, study, request), request->outages, error)) {
         return NULL;
     }
     return g_steal_pointer(&db);
@@ -52,12 +62,17 @@ static void extend_plan(fl_db *db, const fl_study *study, const fl_run_request *
 
 static gboolean record_trials(fl_db *db, const fl_study *study, fl_ranks *ranks, const fl_run_request *request,
                               fl_tally *tally, GError **error) {
-    fl_recorder *recorder = fl_recorder_new(db, study);
+    fl_recorder *recorder = fl_recorder_new(db, study, trials_max(db, study, request), request->goal);
+    int64_t began_us = g_get_monotonic_time();
     const fl_consumer consumer = fl_recorder_consumer(recorder);
     const fl_tally *so_far = fl_recorder_tally(recorder);
-    while (so_far->trials_done < study->trials && !db->error &&
+    while (so_far->trials_done < so_far->trials_planned && !db->error &&
            (!request->progress || request->progress(request->context, so_far))) {
         fl_ranks_deliver(ranks, fl_recorder_level(recorder), &consumer);
+        if (request->goal && so_far->trials_done > 1 && so_far->trials_done < so_far->trials_planned &&
+            g_get_monotonic_time() - began_us >= request->goal->time_limit) {
+            fl_recorder_give_up(recorder);
+        }
     }
     *tally = fl_recorder_finish(recorder);
     return fl_db_ok(db, error);
@@ -72,8 +87,10 @@ gboolean fl_run(const fl_study *study, fl_ranks *ranks, const fl_run_request *re
         return FALSE;
     }
     const fl_tally earlier = db ? fl_read_tally(db) : *tally;
-    const fl_share share = {
-        .first_trial = earlier.trials_done, .record = fl_next_record(study, &earlier), .outages = request->outages};
+    const fl_share share = {.first_trial = earlier.trials_done,
+                            .end_trial = trials_max(db, study, request),
+                            .record = fl_next_record(study, &earlier),
+                            .outages = request->outages};
     /* The threads come first: a run that cannot have them must not have changed anything. */
     gboolean ok = fl_ranks_start(ranks, study, share, error);
     if (ok && db) {

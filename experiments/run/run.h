@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/store/trials.h"
+#include "experiments/rare/goal.h"
 #include "experiments/run/ranks.h"
 
 typedef enum { FL_EXISTING_REFUSE, FL_EXISTING_REPLACE, FL_EXISTING_RESUME } fl_existing;
@@ -12,6 +13,7 @@ typedef struct {
     fl_existing existing; /* what to do if there is such a file */
     int64_t max_size;     /* 0 for the default, or for what a resumed run had */
     gboolean outages;
+    fl_goal *goal; /* in place of the study's count of trials, and left as the run ended; or NULL */
     /* Called many times a second, on the caller's thread. FALSE ends the run early, with the trials that are whole. */
     gboolean (*progress)(void *context, const fl_tally *tally);
     void *context;

@@ -58,6 +58,9 @@ static fl_study *load(fl_db *db, const char *const *overrides, GError **error) {
     g_autofree char *name = g_strconcat("the scenario in ", db->path, NULL);
     g_autoptr(fl_study) study =
         fl_study_load(&(fl_study_request){.path = name, .text = scenario, .overrides = overrides}, error);
+    if (study) {
+        study->sampling = fl_db_text(db, "SELECT sampling FROM run");
+    }
     return study && check_catalogue(db, study, error) ? g_steal_pointer(&study) : NULL;
 }
 
@@ -91,7 +94,7 @@ static gboolean check_same_scenario(const fl_db *db, const char *stored, const c
     return FALSE;
 }
 
-gboolean fl_check_resumable(fl_db *db, const fl_study *study, gboolean outages, GError **error) {
+gboolean fl_check_resumable(fl_db *db, const fl_study *study, int64_t trials_max, gboolean outages, GError **error) {
     g_autofree char *trials = g_strdup_printf("trials=%" G_GINT64_FORMAT, study->trials);
     g_autoptr(fl_study) stored = load(db, (const char *[]){trials, NULL}, error);
     if (!stored || !check_same_scenario(db, stored->resolved, study->resolved, error)) {
@@ -102,12 +105,20 @@ gboolean fl_check_resumable(fl_db *db, const fl_study *study, gboolean outages, 
                     db->path, outages ? "without" : "with");
         return FALSE;
     }
+    if (g_strcmp0(stored->sampling, study->sampling) != 0) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "cannot resume %s: %s", db->path,
+                    !stored->sampling ? "it began without --rare; do the same now"
+                    : !study->sampling
+                        ? "it began with --rare; do the same now"
+                        : "this build of faultline steers its trials differently; use the one that began it");
+        return FALSE;
+    }
     fl_tally tally = fl_read_tally(db);
-    if (tally.trials_done > study->trials) {
+    if (tally.trials_done > trials_max) {
         g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
                     "cannot resume %s: it already has %" G_GINT64_FORMAT " trials, more than the %" G_GINT64_FORMAT
                     " asked for; give --trials %" G_GINT64_FORMAT " or more",
-                    db->path, tally.trials_done, study->trials, tally.trials_planned);
+                    db->path, tally.trials_done, trials_max, tally.trials_planned);
         return FALSE;
     }
     return check_trials(db, study, tally.trials_done, error);

@@ -9,13 +9,13 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#include "faults/trial.h"
+#include "experiments/run/player.h"
 
 enum {
     AHEAD_BYTES = 16 << 20, /* what one worker may have waiting */
     STRETCH_US = 2000,
     STRETCH_PARTS_MAX = 4096,
-    /* A worker keeps a simulation for every policy only if together they are small. */
+    /* A worker keeps a simulation for every policy only if together they are small, or it plays mere spells. */
     KEPT_PARTITIONS_MAX = 250000,
     SIMULATION_OVERHEAD_PARTITIONS = 1000,
 };
@@ -32,8 +32,8 @@ typedef struct {
     GQueue deliveries;
     size_t waiting_bytes;
 
-    GString *parcel;        /* being filled */
-    fl_trial **simulations; /* for each policy, or NULL */
+    GString *parcel;         /* being filled */
+    fl_player **simulations; /* for each policy, or NULL */
     int last_policy;
 } worker;
 
@@ -90,14 +90,13 @@ static void take_events(void *context, const fl_event *events, size_t count) {
     }
 }
 
-static fl_trial *simulation_of(worker *self, int index) {
+static fl_player *simulation_of(worker *self, int index) {
     if (!self->pool->keeps_simulations && index != self->last_policy) {
-        g_clear_pointer(&self->simulations[self->last_policy], fl_trial_free);
+        g_clear_pointer(&self->simulations[self->last_policy], fl_player_free);
     }
     self->last_policy = index;
     if (!self->simulations[index]) {
-        const fl_policy *policy = &self->pool->study->policies[index];
-        self->simulations[index] = fl_trial_new(&policy->cluster, policy->faults, policy->fault_count);
+        self->simulations[index] = fl_player_new(self->pool->study, index);
     }
     return self->simulations[index];
 }
@@ -116,7 +115,7 @@ static void play(worker *self, int64_t part) {
         .outages = share->outages,
         .cancel = &self->pool->stopping,
     };
-    const fl_outcome *outcome = fl_trial_run(simulation_of(self, (int)(part % study->policy_count)), &request);
+    const fl_outcome *outcome = fl_player_run(simulation_of(self, (int)(part % study->policy_count)), &request);
     if (!self->pool->stopping) {
         fl_parcel_add_outcome(self->parcel, outcome, &study->policies[0].cluster);
         send_if_full(self);
@@ -141,7 +140,7 @@ static int64_t claim(worker *self, int64_t wanted, int64_t *first) {
 static void *work(void *context) {
     worker *self = context;
     int policy_count = self->pool->study->policy_count;
-    self->simulations = g_new0(fl_trial *, policy_count);
+    self->simulations = g_new0(fl_player *, policy_count);
     self->parcel = g_string_new(NULL);
     int64_t first;
     for (int64_t count = claim(self, 1, &first); count > 0;) {
@@ -154,7 +153,7 @@ static void *work(void *context) {
         count = claim(self, brief ? fl_min(count * 2, STRETCH_PARTS_MAX) : (count + 1) / 2, &first);
     }
     for (int policy = 0; policy < policy_count; policy++) {
-        g_clear_pointer(&self->simulations[policy], fl_trial_free);
+        g_clear_pointer(&self->simulations[policy], fl_player_free);
     }
     g_free(self->simulations);
     g_string_free(self->parcel, TRUE);
@@ -171,13 +170,13 @@ static gboolean simulations_are_small(const fl_study *study) {
 
 fl_workers *fl_workers_start(const fl_study *study, const fl_share *share, int jobs, GError **error) {
     gsl_set_error_handler_off();
-    int64_t span = fl_max(study->trials - share->first_trial, 0);
+    int64_t span = fl_max(share->end_trial - share->first_trial, 0);
     int64_t trial_count = span / share->cycle * share->width + fl_min(span % share->cycle, share->width);
     int64_t part_count = trial_count * study->policy_count;
     int wanted = (int)fl_min(jobs, part_count);
     fl_workers *pool = g_malloc0(sizeof *pool + wanted * sizeof(worker));
     pool->study = study;
-    pool->keeps_simulations = simulations_are_small(study);
+    pool->keeps_simulations = study->sampling || simulations_are_small(study);
     pool->share = *share;
     pool->record = share->record;
     pool->part_count = part_count;

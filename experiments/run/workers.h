@@ -7,10 +7,10 @@
 
 typedef struct fl_workers fl_workers;
 
-/* Which trials to play: from `first_trial` to the study's last, the first `width` of every `cycle`. And what to keep.
+/* Which trials to play: from `first_trial` up to `end_trial`, the first `width` of every `cycle`. And what to keep.
  */
 typedef struct {
-    int64_t first_trial, width, cycle;
+    int64_t first_trial, end_trial, width, cycle;
     fl_record_level record;
     gboolean outages;
 } fl_share;

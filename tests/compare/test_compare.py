@@ -5,7 +5,6 @@ import io
 import json
 import os
 import pty
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -49,14 +48,8 @@ def setUpModule():
     database = run("awkward.db")
 
 
-def weighted_copy():
-    """Each trial counts a thousandth, as the rows of a steered run say."""
-    copy = shutil.copy(database, folder / "weighted.db")
-    sql(copy, "UPDATE trial_rows SET weight = 0.001")
-    sql(copy, "UPDATE estimates SET mean = mean / 1000, low = low / 1000, high = high / 1000")
-    for table in ("estimates", "differences", "group_estimates", "group_differences"):
-        sql(copy, f"DELETE FROM {table} WHERE metric NOT IN ('p_loss', 'lost')")
-    return copy
+def weighted_run():
+    return run("weighted.db", "--rare", "--trials", 300, "--force", scenario=HERE.parent / "rare/mixes/unclean.yaml")
 
 
 class Compare(unittest.TestCase):
@@ -148,13 +141,13 @@ class Compare(unittest.TestCase):
         self.assertEqual((done.returncode, done.stderr), (-signal.SIGPIPE, b""))
 
     def test_weighted_trials_are_never_counted_as_years(self):
-        copy = weighted_copy()
+        copy = weighted_run()
         page = faultline("compare", copy).stdout
         self.assertIn("weighted trials", page)
         self.assertNotIn("Bad years", page)
         self.assertNotRegex(page, r"\bnan\b|equally available")
         self.assertEqual({row["worst"] for row in rows(copy)}, {None})
-        faultline("compare", copy, "--require", "unwritable<0.5", status=3)
+        faultline("compare", copy, "--require", "longest_outage_s<1e9", status=3)
 
 
 class Report(unittest.TestCase):
@@ -238,7 +231,7 @@ class Report(unittest.TestCase):
         self.assertIn("Of 12 policies", self.text())
         self.show(run("quiet.db", "--trials", "2", "--set", "duration=1s"))
         self.assertIn("No partition was ever unavailable", self.text())
-        self.show(weighted_copy())
+        self.show(weighted_run())
         self.assertIn("steered towards loss", self.text())
 
     def test_no_file_is_lost(self):

@@ -1,0 +1,16 @@
+/* player.h: one thread's working state for one policy of a study: it plays whole trials or, if the study has a
+ * sampling plan, weighted spells. */
+#pragma once
+
+#include "experiments/scenario/study.h"
+#include "faults/trial.h"
+
+typedef struct fl_player fl_player;
+
+/* Borrows the study. */
+fl_player *fl_player_new(const fl_study *study, int policy);
+void fl_player_free(fl_player *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_player, fl_player_free)
+
+/* The outcome is valid until the next call. */
+const fl_outcome *fl_player_run(fl_player *player, const fl_trial_request *request);

@@ -1,0 +1,44 @@
+#include "faults/play.h"
+
+#include "faults/effects.h"
+#include "faults/rolling_restart.h"
+#include "faults/schedule.h"
+
+static void do_next_task(fl_agenda *agenda) {
+    fl_time due = fl_timers_next(&agenda->timers);
+    fl_task task = fl_agenda_pop(agenda);
+    fl_sim_begin(agenda->sim, due, task.cause);
+    if (task.kind == FL_TASK_OCCUR) {
+        fl_occur(agenda, &task);
+    } else if (task.kind == FL_TASK_BEGIN) {
+        fl_begin_fault(agenda, &task);
+    } else if (task.kind == FL_TASK_STRIKE) {
+        agenda->in_effect--;
+        fl_strike(agenda, &task, (fl_scope)task.detail);
+    } else if (task.kind == FL_TASK_RECOVER) {
+        fl_recover(agenda, &task);
+    } else {
+        fl_roll_on(agenda, &task);
+    }
+    fl_sim_end(agenda->sim);
+}
+
+static void retry_waiting(fl_agenda *agenda) {
+    size_t kept = 0;
+    for (size_t i = 0; i < agenda->waiting.count; i++) {
+        fl_task task = agenda->waiting.items[i];
+        if (!(task.kind == FL_TASK_ACT ? fl_act(agenda, &task) : fl_roll_resume(agenda, &task))) {
+            agenda->waiting.items[kept++] = task;
+        }
+    }
+    agenda->waiting.count = kept;
+}
+
+void fl_play_step(fl_agenda *agenda) {
+    if (fl_sim_next(agenda->sim) <= fl_timers_next(&agenda->timers)) {
+        fl_sim_step(agenda->sim);
+    } else {
+        do_next_task(agenda);
+    }
+    retry_waiting(agenda);
+}
