@@ -147,7 +147,7 @@ static fl_words say_as_written(const fl_requirement *requirement, double value) 
     case FL_AS_YEARLY_TIME:
         return fl_say_time(value * (double)FL_YEAR / FL_SECOND);
     default:
-        return fl_say("%.3g", value);
+        return fl_say_number(value);
     }
 }
 

@@ -7,6 +7,9 @@
 #define TAIL_CHANCE (FL_SIGNIFICANCE / 2)
 #define Z_SCORE 1.959963984540054
 
+/* Three moments say nothing of a tail further out than this. */
+#define P_VALUE_MIN 1e-9
+
 /* Chosen by measured coverage (tests/bench/coverage.c). A tail counts as heavy until the values show otherwise. */
 #define PRIOR_HEAVINESS 1.0
 #define PRIOR_WEIGHT 2.0
@@ -96,7 +99,7 @@ static fl_estimate between_phantoms(const fl_sample *sample, double below, doubl
     posterior upper = posterior_with(sample, above);
     double one_sided = fmin(gsl_cdf_ugaussian_P(score_of_zero(lower)), gsl_cdf_ugaussian_Q(score_of_zero(upper)));
     return with_ends(sample, fmax(quantile(lower, -Z_SCORE), below), fmin(quantile(upper, Z_SCORE), above),
-                     is_difference ? fmin(1, 2 * one_sided) : NAN);
+                     is_difference ? CLAMP(2 * one_sided, P_VALUE_MIN, 1) : NAN);
 }
 
 double fl_chance_unseen(int64_t trials) {

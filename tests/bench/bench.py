@@ -104,7 +104,12 @@ def recording(database: Path) -> Iterator[Figure]:
     for name, arguments, limit_s in (
         ("compare", ["compare", str(database)], 0.2),
         ("report", ["report", str(database), "--force"], 2),
-        ("one trial's events, as CSV", ["sql", str(database), trial, "--format", "csv"], 0.2),
+        (
+            "one trial's events, counted by kind",
+            ["sql", str(database), f"SELECT kind, count(*) FROM ({trial}) GROUP BY 1"],
+            0.2,
+        ),
+        ("one trial's events, all as CSV", ["sql", str(database), trial, "--format", "csv"], 0.2),
         ("one partition's history", ["sql", str(database), f"{trial} AND topic = 'orders' AND partition = 7"], 0.2),
     ):
         yield Figure(f"  {name}", timed(PROGRAM, *arguments).wall_s, "s", at_most=limit_s)

@@ -1,4 +1,5 @@
 #include <jansson.h>
+#include <math.h>
 
 #include "cli/table.h"
 #include "tests/support/test.h"
@@ -77,6 +78,32 @@ static void a_long_table_has_one_header_and_every_row(void **state) {
     }
 }
 
+static void numbers_keep_their_value(void **state) {
+    (void)state;
+    static const char *const expected[] = {
+        [FL_FORMAT_CSV] = ("x,x\n0,-0.5\n0.000001,31536000.123456\n1.25e-09,0.333333333333333\n2000000000000,inf\n"
+                           "-9223372036854775808,0\n"),
+        [FL_FORMAT_JSON] =
+            ("[\n  {\"x\": 0.0, \"x:2\": -0.5},\n  {\"x\": 0.000001, \"x:2\": 31536000.123456},\n"
+             "  {\"x\": 1.25e-09, \"x:2\": 0.333333333333333},\n  {\"x\": 2000000000000.0, \"x:2\": null},\n"
+             "  {\"x\": -9223372036854775808, \"x:2\": 0}\n]\n")};
+    const double reals[] = {0, -0.5, 1e-6, 31536000.123456, 1.25e-9, 1 / 3.0, 2e12, INFINITY};
+    for (fl_format format = FL_FORMAT_CSV; format <= FL_FORMAT_JSON; format++) {
+        g_autofree char *text = NULL;
+        size_t size = 0;
+        FILE *out = open_memstream(&text, &size);
+        fl_table *table = fl_table_new(out, format, (const char *[]){"x", "x"}, 2);
+        for (size_t i = 0; i < G_N_ELEMENTS(reals); i++) {
+            fl_table_real(table, reals[i]);
+        }
+        fl_table_integer(table, INT64_MIN);
+        fl_table_integer(table, 0);
+        assert_true(fl_table_finish(table, NULL));
+        fclose(out);
+        assert_string_equal(text, expected[format]);
+    }
+}
+
 static void a_full_disk_is_an_error(void **state) {
     (void)state;
     char room[4];
@@ -96,6 +123,7 @@ int main(void) {
         cmocka_unit_test(a_name_is_no_formula_to_a_spreadsheet),
         cmocka_unit_test(json_gives_each_name_back),
         cmocka_unit_test(a_long_table_has_one_header_and_every_row),
+        cmocka_unit_test(numbers_keep_their_value),
         cmocka_unit_test(a_full_disk_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -122,6 +122,8 @@ static void three_differences_of_one_sign_prove_nothing_and_eight_do(void **stat
     add_copies(&sample, 50, 5);
     fl_estimate more = fl_estimate_difference(&sample, INFINITY, 0);
     assert_true(more.low > 0 && more.p_value < 0.05);
+    add_copies(&sample, 50, 32);
+    assert_between(fl_estimate_difference(&sample, INFINITY, 0).p_value, 1e-9, 1e-9);
 }
 
 int main(void) {
