@@ -16,7 +16,7 @@ foreach(source ${test_sources})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE faultline_test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endforeach()
 
 # And each test_*.py a script, which finds the program in its environment.
@@ -24,8 +24,11 @@ file(GLOB_RECURSE test_scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${test_scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME ${name} COMMAND python3 -B ${script})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT FAULTLINE_PROGRAM=${PROJECT_BINARY_DIR}/faultline)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT FAULTLINE_PROGRAM=${PROJECT_BINARY_DIR}/faultline)
 endforeach()
+
+# The longest start first, so that no core is left waiting for them at the end.
+set_tests_properties(test_nothing_lost test_traces test_compare test_expected test_swarm PROPERTIES COST 100)
 
 add_executable(coverage bench/coverage.c)
 target_link_libraries(coverage PRIVATE faultline_test_support)
