@@ -157,7 +157,7 @@ static gboolean print_text(const fl_check_view *view, const answer *found, GErro
     bool splits = !bearable && found->in_turn.count > 1;
     fl_say_batches(found->cluster, splits ? &found->in_turn : &found->batches,
                    splits ? "These can restart" : "The whole cluster can restart");
-    fl_say_assumed(view);
+    fl_say_assumed(view, ~rests_on(found));
     return TRUE;
 }
 

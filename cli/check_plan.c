@@ -48,7 +48,7 @@ static void move_rows(const void *data, fl_sheet *sheet, int32_t limit) {
                                           fl_number_cell(round(move->disk_before)), "disk_peak_bytes",
                                           fl_number_cell(round(move->disk_peak)), "disk_after_bytes",
                                           fl_number_cell(round(move->disk_after)), "time_s",
-                                          fl_number_cell(ceil(move->seconds))));
+                                          fl_number_cell(round(move->seconds))));
         }
     }
 }
@@ -91,7 +91,7 @@ static gboolean print_json(fl_check_view *view, const answer *found, GError **er
                     json_pack("{si si si so so so so}", "partitions", plan->partitions, "stuck_partitions", plan->stuck,
                               "new_replicas", plan->added, "moved_bytes", fl_number_cell(round(plan->bytes)),
                               "peak_disk_bytes", fl_number_cell(round(plan->disk_peak)), "throttle_bytes_per_s",
-                              fl_number_cell(found->throttle), "time_s", fl_number_cell(ceil(plan->seconds))));
+                              fl_number_cell(found->throttle), "time_s", fl_number_cell(round(plan->seconds))));
     fl_print_member(view, "rests_on",
                     json_pack("{so so}", "moves", fl_rests_on_json(view, FL_LOADS_REST_ON), "outages",
                               fl_rests_on_json(view, FL_OUTAGES_REST_ON | FL_PLACES_REST_ON)));
@@ -105,17 +105,18 @@ static void say_cost(const answer *found) {
                 fl_say_count(plan->added, "replica").text);
     fl_words limit = isinf(found->throttle) ? fl_say("with no throttle")
                                             : fl_say("under a throttle of %s/s", fl_say_bytes(found->throttle).text);
+    const char *it = found->after->assumed & FL_RATES_MADE_UP ? "Sizes are unknown. At made-up rates, it" : "It";
     if (plan->stuck) {
         fl_say_line("", "It cannot finish now for %s, with no leader or with a new replica on a broker that is down.",
                     fl_say_count(plan->stuck, "partition").text);
     } else if (isinf(plan->bytes)) {
         fl_say_line("", "How much it copies is unknown, as a topic is kept forever; import kafka-log-dirs --describe.");
     } else if (plan->added && isinf(plan->seconds)) {
-        fl_say_line("", "It copies %s and never finishes %s: live traffic leaves no room.",
+        fl_say_line("", "%s copies %s and never finishes %s: live traffic leaves no room.", it,
                     fl_say_bytes(plan->bytes).text, limit.text);
     } else if (plan->added) {
-        fl_say_line("", "It copies %s in about %s %s. The fullest disk peaks at %s.", fl_say_bytes(plan->bytes).text,
-                    fl_say_time(plan->seconds).text, limit.text,
+        fl_say_line("", "%s copies %s in about %s %s. The fullest disk peaks at %s.", it,
+                    fl_say_bytes(plan->bytes).text, fl_say_time(plan->seconds).text, limit.text,
                     isinf(plan->disk_peak) ? "an unknown size" : fl_say_bytes(plan->disk_peak).text);
     }
 }
@@ -150,7 +151,7 @@ static gboolean print_text(const fl_check_view *view, const answer *found, GErro
         }
     }
     fl_say_unjudged(found->findings[0]);
-    fl_say_assumed(view);
+    fl_say_assumed(view, 0);
     return TRUE;
 }
 

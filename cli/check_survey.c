@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "cli/check_view.h"
+#include "cli/command.h"
+#include "experiments/import/topic_names.h"
 
 typedef struct {
     const fl_check_view *view;
@@ -32,6 +34,10 @@ static void outage_rows(const void *answer, fl_sheet *sheet, int32_t limit) {
     for (fl_survey_kind kind = 0; kind < FL_SURVEY_KIND_COUNT; kind++) {
         const fl_survey *survey = &all->surveys[kind];
         int32_t count = limit == FL_ALL_ROWS ? (int32_t)survey->worst->len : MIN(limit, survey->harmful);
+        if (limit == FL_ALL_ROWS && count < survey->cases) {
+            fl_note("Only the worst %s of %s pairs are listed.", fl_say_whole(count).text,
+                    fl_say_whole(survey->cases).text);
+        }
         for (int32_t i = 0; i < count; i++) {
             fl_sheet_add(sheet, case_row(all->cluster, kind, &g_array_index(survey->worst, fl_case, i)));
         }
@@ -147,7 +153,8 @@ static void say_findings(const review *all) {
 static void say_clients(const fl_cluster *cluster) {
     const fl_topic *widest = cluster->topics;
     for (const fl_topic *topic = widest; topic < cluster->topics + cluster->topic_count; topic++) {
-        widest = topic->partition_count > widest->partition_count ? topic : widest;
+        bool wider = topic->partition_count > widest->partition_count && !fl_is_internal_topic(topic->name);
+        widest = wider || fl_is_internal_topic(widest->name) ? topic : widest;
     }
     fl_client_memory memory = fl_client_memory_of(cluster, widest);
     fl_say_line("",
@@ -213,7 +220,7 @@ static gboolean print_text(const review *all, GError **error) {
     if (!say_capacity(all, error)) {
         return FALSE;
     }
-    fl_say_assumed(all->view);
+    fl_say_assumed(all->view, 0);
     puts("\nMore: --down ID,ID names the partitions; --show outages, findings, batches, capacity or clients.");
     return TRUE;
 }

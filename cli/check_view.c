@@ -228,11 +228,15 @@ void fl_say_unjudged(const fl_findings *findings) {
     }
 }
 
-void fl_say_assumed(const fl_check_view *view) {
-    fputs(json_object_size(view->assumed) ? "\nAssumed\n" : "", stdout);
+void fl_say_assumed(const fl_check_view *view, fl_assumptions beside_the_point) {
+    g_autoptr(json_t) assumed = json_copy(view->assumed);
+    FL_EACH_SLOT(assumption, beside_the_point & ((1U << FL_ASSUMPTION_COUNT) - 1)) {
+        json_object_del(assumed, fl_assumption_keys[assumption]);
+    }
+    fputs(json_object_size(assumed) ? "\nAssumed\n" : "", stdout);
     const char *key;
     json_t *sentence;
-    json_object_foreach(view->assumed, key, sentence) {
+    json_object_foreach(assumed, key, sentence) {
         fl_say_line("  - ", "%s: %s", key, json_string_value(sentence));
     }
 }

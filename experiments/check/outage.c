@@ -2,9 +2,10 @@
 
 #include "experiments/scenario/document.h"
 
-static bool take_place(const fl_cluster *cluster, const char *name, fl_outage *outage) {
-    bool found = false;
-    for (int32_t node = 0; node < cluster->node_count; node++) {
+static bool take_place(const fl_present *present, const char *name, fl_outage *outage) {
+    const fl_cluster *cluster = present->cluster;
+    bool found = false, controllers_placed = fl_quorum_after(present, 0, true) != FL_QUORUM_UNKNOWN;
+    for (int32_t node = 0; node < (controllers_placed ? cluster->node_count : cluster->broker_count); node++) {
         const fl_rack *rack = &cluster->racks[cluster->nodes[node].rack];
         if (g_strcmp0(rack->name, name) == 0 || g_strcmp0(cluster->zones[rack->zone], name) == 0) {
             outage->gone[node] = outage->by_place = found = true;
@@ -28,7 +29,7 @@ static gboolean take_targets(const fl_present *present, const char *targets, fl_
     const fl_cluster *cluster = present->cluster;
     g_auto(GStrv) words = g_strsplit(*targets ? targets : ",", ",", -1);
     for (char **word = words; *word; word++) {
-        if (!take_node(present, g_strstrip(*word), outage) && !take_place(cluster, *word, outage)) {
+        if (!take_node(present, g_strstrip(*word), outage) && !take_place(present, *word, outage)) {
             g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
                         "--down: the cluster has no broker, controller, rack or zone %s; its %d brokers have ids from "
                         "%d to %d%s",

@@ -26,6 +26,16 @@ static fl_slot_set whole_copies(const fl_partition_state *state, const fl_topic_
     return copies ? copies : fl_slot_bit(state->last_known_leader);
 }
 
+static unsigned fence(fl_partition_state *state, fl_slot_set down, const fl_election_policy *policy) {
+    if (state->leader == FL_NO_SLOT || !(state->isr & down)) {
+        return 0;
+    }
+    fl_slot_set up = state->assigned & ~down;
+    fl_proposal proposal = {
+        .usable = up, .leaving = down, .joining = FL_NO_SLOT, .by_log_length = fl_list_filter(state->replicas, up)};
+    return fl_decide(state, &proposal, policy).unclean ? FL_EFFECT(UNCLEAN) : 0;
+}
+
 fl_effects fl_effects_after(const fl_present *present, int32_t partition, fl_slot_set gone, fl_quorum quorum,
                             fl_partition_state *after) {
     int32_t topic = present->cluster->partitions[partition].topic;
@@ -34,11 +44,10 @@ fl_effects fl_effects_after(const fl_present *present, int32_t partition, fl_slo
     fl_slot_set down = present->partitions[partition].down | gone, copies = whole_copies(&state, config);
     unsigned effects = copies && !(copies & ~gone) ? FL_EFFECT(DATA_LOST) : 0;
 
-    if (quorum != FL_QUORUM_LOST && state.leader != FL_NO_SLOT && (state.isr & down)) {
-        fl_slot_set up = state.assigned & ~down;
-        fl_proposal fence = {
-            .usable = up, .leaving = down, .joining = FL_NO_SLOT, .by_log_length = fl_list_filter(state.replicas, up)};
-        effects |= fl_decide(&state, &fence, &present->policies[topic]).unclean ? FL_EFFECT(UNCLEAN) : 0;
+    /* Brokers are fenced one by one. The worst order leaves those outside the ISR for last, to be elected meanwhile. */
+    if (quorum != FL_QUORUM_LOST) {
+        effects |= fence(&state, present->partitions[partition].down | (gone & state.isr), &present->policies[topic]);
+        effects |= fence(&state, down, &present->policies[topic]);
     }
     bool offline = state.leader == FL_NO_SLOT || fl_set_has(down, state.leader);
     bool stalled = state.isr & down; /* with no quorum the ISR cannot shrink, so the high watermark waits */

@@ -165,5 +165,6 @@ void fl_draft_cluster(fl_drafter *drafter, const fl_traffic *traffic) {
                   "producers use acks=all, which no broker can confirm; give --set acks=all or acks=1");
     }
     fl_put_settings(drafter, drafter->inventory->settings, supplied, 2);
+    fl_put_settings(drafter, drafter->shared, NULL, 2);
     fl_put_supplied(drafter, supplied, FL_AT_CONFIG, 2, 0);
 }

@@ -17,6 +17,23 @@ static const GArray *supplied_for(const fl_drafter *drafter, const fl_found_topi
     return g_hash_table_lookup(drafter->supplement->topics, topic);
 }
 
+json_t *fl_shared_settings(const fl_drafter *drafter) {
+    json_t *shared = NULL;
+    for (guint t = 0; t < drafter->inventory->topics->len; t++) {
+        const fl_found_topic *topic = drafter->inventory->topics->pdata[t];
+        shared = shared ? shared : json_copy(topic->settings);
+        const char *name;
+        json_t *value;
+        void *spare;
+        json_object_foreach_safe(shared, spare, name, value) {
+            if (!json_equal(value, json_object_get(topic->settings, name)) || fl_is_supplied(drafter, name)) {
+                json_object_del(shared, name);
+            }
+        }
+    }
+    return shared;
+}
+
 /* A topic's own beats the cluster's. What the user supplies does not count: it did not shape what is on the disks. */
 static double retention_s(const fl_drafter *drafter, const fl_found_topic *topic) {
     const fl_key *key = fl_key_find("retention.ms", FL_IN_TOPIC_CONFIG, NULL);

@@ -34,7 +34,8 @@ void fl_put_settings(fl_drafter *drafter, json_t *settings, const GArray *replac
     const char *name;
     json_t *value;
     json_object_foreach(settings, name, value) {
-        if (!fl_supplied_as(replacements, name)) {
+        if ((settings == drafter->shared || !json_object_get(drafter->shared, name)) &&
+            !fl_supplied_as(replacements, name)) {
             g_string_append_printf(drafter->text, "%*s%s: %s\n", indent, "", name, json_string_value(value));
         }
     }

@@ -17,6 +17,7 @@ typedef struct {
     GArray *copied;        /* fl_copied: where each of the user's values went, so that an error can point back to it */
     size_t preface_length; /* put before the text last, and not counted there */
     char *assumed[FL_ASSUMPTION_COUNT];
+    json_t *shared;   /* the settings that all topics have alike, which are written once */
     bool rack_faults; /* every broker's rack is known */
 } fl_drafter;
 
@@ -26,6 +27,7 @@ typedef struct {
     double busiest_rate; /* bytes a second through the busiest broker, by those rates that the import writes */
 } fl_traffic;
 
+json_t *fl_shared_settings(const fl_drafter *drafter);
 fl_traffic fl_guess_traffic(const fl_drafter *drafter);
 void fl_draft_cluster(fl_drafter *drafter, const fl_traffic *traffic);
 void fl_draft_topics(fl_drafter *drafter, const fl_traffic *traffic);
@@ -39,7 +41,7 @@ static inline bool fl_is_supplied(const fl_drafter *drafter, const char *name) {
 /* Writes a line for each of the user's values in these sections, without the first `skipped` bytes of its name. */
 void fl_put_supplied(fl_drafter *drafter, const GArray *values, fl_section sections, int indent, size_t skipped);
 
-/* Writes a line for each setting that the user has not replaced. */
+/* Writes a line for each setting that is not shared, and that the user has not replaced. */
 void fl_put_settings(fl_drafter *drafter, json_t *settings, const GArray *replacements, int indent);
 
 void fl_put_number(GString *text, const char *lead, int64_t number); /* not negative */

@@ -120,6 +120,8 @@ fl_imported *fl_imported_new(fl_inventory *inventory, const fl_supplement *suppl
     *imported = (fl_imported){g_string_new(NULL), json_object()};
     g_autoptr(GArray) copied = g_array_new(FALSE, FALSE, sizeof(fl_copied));
     fl_drafter drafter = {.inventory = inventory, .supplement = supplement, .text = imported->text, .copied = copied};
+    g_autoptr(json_t) shared = fl_shared_settings(&drafter);
+    drafter.shared = shared;
     fl_traffic traffic = fl_guess_traffic(&drafter);
     fl_draft_cluster(&drafter, &traffic);
     put_starters(&drafter, replicas);

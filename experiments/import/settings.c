@@ -32,8 +32,9 @@ static gboolean keep(fl_reader *reader, json_t **settings, const char *name, con
                           "look for a cut line, quotes, or a comment after the value",
                           name);
     }
+    bool unlimited = text[0] == '-' && strstr(name, "retention."); /* to Kafka, any negative number is */
     *settings = *settings ? *settings : json_object();
-    json_object_set_new(*settings, name, json_string(text));
+    json_object_set_new(*settings, name, json_string(unlimited ? "-1" : text));
     return TRUE;
 }
 

@@ -27,6 +27,12 @@ static gboolean keep(GArray *values, const char *name, fl_section sections, cons
         g_autofree char *advice = fl_key_advice(name, sections);
         return fl_fail_at(value, error, "unknown key %s; %s", fl_quote(name).text, advice);
     }
+    if (g_strv_contains((const char *[]){"cluster.brokers", "assumed", "partitions", "replication.factor", NULL},
+                        key->name)) {
+        return fl_fail_at(
+            value, error,
+            "%s comes from the imported files; to ask what another would do, give it to check or run with --set", name);
+    }
     const fl_supplied *earlier = fl_supplied_as(values, name);
     if (earlier) {
         g_array_remove_index(values, (guint)(earlier - &g_array_index(values, fl_supplied, 0)));
@@ -103,7 +109,7 @@ static gboolean take_topic_keys(GArray *values, const fl_yaml *map, fl_section s
         if (g_str_equal(key->text, "config") && sections == FL_IN_TRAFFIC) {
             good = fl_need_map(key + 1, "config", "{acks: 1}", error) &&
                    take_topic_keys(values, key + 1, FL_AT_TOPIC_CONFIG, error);
-        } else if (g_str_equal(key->text, "partitions") || fl_key_find(key->text, FL_IN_TOPIC, NULL)) {
+        } else if (fl_key_find(key->text, FL_IN_TOPIC, NULL)) {
             good = g_str_equal(key->text, "name") ||
                    fl_fail_at(key, error, "a topic's %s comes from the imported files; leave it out", key->text);
         } else {
@@ -175,8 +181,8 @@ static gboolean take(gatherer *work, const char *name, const fl_yaml *value, GEr
         }
         return TRUE;
     }
-    if (g_strv_contains((const char *[]){"cluster", "cluster.brokers", "assumed", "partitions", NULL}, name)) {
-        return fl_fail_at(value, error, "%s comes from the imported files; leave it out", name);
+    if (g_str_equal(name, "cluster")) {
+        return fl_need_map(value, name, "{version: \"4.4\"}", error);
     }
     if (g_str_has_suffix(name, ".racks") && fl_key_find(name, FL_IN_CLUSTER, NULL) && value->kind == FL_YAML_MAP) {
         return take_racks(work, value, error);

@@ -87,6 +87,8 @@ static void nothing_assumed_is_a_finding(void **state G_GNUC_UNUSED) {
     assert_contains(fl_shell(0, "faultline check s.yaml").out, "Capacity is left out");
     answer = fl_shell(0, "faultline check s.yaml --set min.insync.replicas=1 --show findings --format csv").out;
     assert_contains(answer, "min-isr-one:sensor-frames,min-isr-one,sensor-frames,,acks,");
+    fl_shell(0, "faultline import " SAMPLES "kcat/metadata.json --rack a=0 --rack b=1,2 -o racked.yaml");
+    assert_json(fl_shell(0, "faultline check racked.yaml --down a --format json").out, "down", "[0]");
 }
 
 static void each_weakness_is_found_alone(void **state G_GNUC_UNUSED) {

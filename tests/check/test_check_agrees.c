@@ -143,7 +143,9 @@ static void compare_with_a_run(const standing *now, GRand *dice, const GString *
          * the ISR may lack none, although Kafka cannot know it. */
         bool other_loss = (run & FL_EFFECT(UNCLEAN)) || fl_topic_of(&now->cluster, p)->config.acks != FL_ACKS_ALL;
         unsigned excused = run & FL_EFFECT(DATA_LOST) ? other_loss : now->present->partitions[p].effects != 0;
-        if ((run ^ outage->effects[p]) & ~(excused ? FL_EFFECT(DATA_LOST) : 0)) {
+        /* Whether a dead broker is elected before it is fenced is chance, and check takes the worse case. */
+        unsigned chance = run & FL_EFFECT(OFFLINE) ? ~run & FL_EFFECT(UNCLEAN) : 0;
+        if ((run ^ outage->effects[p]) & ~(chance | (excused ? FL_EFFECT(DATA_LOST) : 0))) {
             g_printerr("%sfaults: [%s]\n", text->str, faults);
             fail_msg("t%d: the run gives effects %#x and check %#x", p, run, outage->effects[p]);
         }

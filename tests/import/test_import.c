@@ -125,6 +125,19 @@ static void settings_follow_kafkas_precedence_in_any_order(void **state G_GNUC_U
     assert_json(json_of("dynamic.txt server.properties"), "settings", expected);
 }
 
+static void a_setting_of_every_topic_is_written_once(void **state G_GNUC_UNUSED) {
+    fl_shell(0,
+             "for t in a b; do echo \"Topic: $t PartitionCount: 1 Configs: retention.bytes=-2,min.insync.replicas=2\"; "
+             "echo \"Topic: $t Partition: 0 Leader: 1 Replicas: 1,2 Isr: 1,2\"; done > d.txt; "
+             "printf 'min.insync.replicas=1\\nlog.retention.bytes=5' > server.properties");
+    const char *text = scenario_of("d.txt server.properties");
+    assert_contains(text, "\n  retention.bytes: -1\n  min.insync.replicas: 2\n");
+    assert_null(strstr(text, "    config:"));
+    const char *answer = fl_shell(3, "faultline check mine.yaml --down 1 --format json").out;
+    assert_json(answer, "unwritable", "['a/0','b/0']");
+    assert_json(fl_shell(0, "faultline check mine.yaml --format json").out, "disk_bytes", "24192000000");
+}
+
 static void no_password_reaches_a_file_or_a_message(void **state G_GNUC_UNUSED) {
     fl_shell(0, "faultline import " DESCRIBE " " SAMPLES "properties/server.properties -o s.yaml > log.txt 2>&1 && "
                 "faultline run s.yaml --trials 2 -o s.db >> log.txt 2>&1 && faultline check s.yaml >> log.txt 2>&1");
@@ -209,6 +222,7 @@ static void bad_supplements_are_refused_where_they_stand(void **state G_GNUC_UNU
         {"--set acks=2", "--set acks: "},
         {"--set acks", "KEY=VALUE"},
         {"--set cluster.brokers=9", "comes from the imported files"},
+        {"--set default.replication.factor=1", "comes from the imported files"},
         {"--rack a", "--rack eu-a=1,4"},
         {"--rack a=1,x", "'x' is neither an id nor a range"},
         {"--rack a=1 --rack b=1", "node 1 is given two racks"},
@@ -252,6 +266,7 @@ int main(void) {
         folder_test(the_samples_notes_hold),
         folder_test(real_output_reads_alike_by_every_tool),
         folder_test(settings_follow_kafkas_precedence_in_any_order),
+        folder_test(a_setting_of_every_topic_is_written_once),
         folder_test(no_password_reaches_a_file_or_a_message),
         folder_test(what_is_assumed_is_named_until_it_is_supplied),
         folder_test(rack_faults_need_racks),
