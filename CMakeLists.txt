@@ -77,7 +77,7 @@ faultline_layer(experiments faultline_faults faultline_analysis PkgConfig::YAML 
 faultline_layer(cli faultline_experiments)
 
 # A stored run is replayed or resumed only by a program built from the same model.
-file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS sim/*.[ch] faults/*.[ch] experiments/scenario/*.[ch])
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS sim/*.[ch] faults/*.[ch] experiments/scenario/*.[ch] experiments/rare/*.[ch])
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model_sources})
 set(model_digest "")
 foreach(source ${model_sources})
