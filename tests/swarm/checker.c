@@ -42,6 +42,7 @@ static void pass_time(fl_watch *watch, fl_time now) {
     FL_REQUIRE(elapsed >= 0, watch, FL_NO_PARTITION, "event times never fall", "a step went back");
     fl_picture_advance(&watch->before, now);
     fl_check_interval(watch);
+    fl_note_log_ends(watch, &watch->before);
     for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
         unsigned status = watch->before.partitions[index].partition->roles.status;
         for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
@@ -76,11 +77,13 @@ static void observe(void *context, fl_sim *sim) {
         } else if (!watch->lost_track) {
             fl_shadow_log written = seen->logs[watch->before.partitions[index].partition->roles.writer];
             fl_logs_follow_step(watch, index);
+            fl_check_power_cuts(watch, index);
             fl_ledger_follow_step(watch, index, written);
         }
         seen->unwritable_since = seen->news.outage_ended ? sim->now : seen->unwritable_since;
         seen->news = (fl_step_news){0};
     }
+    fl_note_log_ends(watch, &watch->after);
     fl_picture_take(&watch->before, sim);
     FL_REQUIRE(watch->steps < STEPS_MAX, watch, FL_NO_PARTITION, "steps are few", "there have been %d", STEPS_MAX);
 }
@@ -93,6 +96,8 @@ static void begin_watch(fl_watch *watch, const fl_study *study) {
                         .after = fl_picture_new(cluster),
                         .partitions = g_new0(fl_partition_watch, cluster->partition_count),
                         .heard_at = g_new0(fl_time, cluster->broker_count),
+                        .log_times = g_array_new(FALSE, FALSE, sizeof(fl_time)),
+                        .log_ends = g_array_new(FALSE, FALSE, sizeof(int64_t)),
                         .events = g_array_new(FALSE, FALSE, sizeof(fl_event))};
     for (int32_t index = 0; index < cluster->partition_count; index++) {
         fl_partition_state state = fl_initial_state(cluster, index);
@@ -112,6 +117,8 @@ static void end_watch(fl_watch *watch) {
     g_free(watch->partitions);
     g_free(watch->heard_at);
     g_array_unref(watch->events);
+    g_array_unref(watch->log_times);
+    g_array_unref(watch->log_ends);
 }
 
 static void check_end(fl_watch *watch, const fl_outcome *outcome) {

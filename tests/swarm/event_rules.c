@@ -72,6 +72,13 @@ static void note_news(fl_watch *watch, const fl_event *event) {
     }
 }
 
+static void note_power_cut(fl_watch *watch, int32_t node) {
+    const fl_broker *broker = &watch->live->nodes[node];
+    for (int32_t i = 0; i < broker->replica_count; i++) {
+        watch->partitions[broker->replicas[i].partition].news.unpowered |= fl_slot_bit(broker->replicas[i].slot);
+    }
+}
+
 void fl_watch_events(void *context, const fl_event *events, size_t count) {
     fl_watch *watch = context;
     for (const fl_event *event = events; event < events + count && !watch->broken; event++) {
@@ -80,6 +87,8 @@ void fl_watch_events(void *context, const fl_event *events, size_t count) {
             check_change(watch, event);
         } else if (event->kind <= FL_EVENT_LAST_OF_PARTITION) {
             note_news(watch, event);
+        } else if (event->kind == FL_EVENT_FAULT && watch->policy->faults[event->fault].kind == FL_FAULT_POWER_LOSS) {
+            note_power_cut(watch, event->node);
         }
         g_array_append_vals(watch->events, event, 1);
     }

@@ -36,9 +36,9 @@ typedef struct {
     }
 
 static const setting machine_settings[] = {
+    WORDS("writeback", "0s", "2s", "10s", "30s", "30s", "5m"),
     WORDS("startup", "0s", "200ms", "1s", "4s", "40s"),
     RANGE("recovery", 1, 1000, "MB/s"),
-    WORDS("writeback", "0s", "2s", "30s", "5m"),
     RANGE("latency", 1, 100000, "us"),
     RANGE("rack_latency", 1, 300, "ms"),
     RANGE("zone_latency", 1, 300, "ms"),
@@ -210,7 +210,7 @@ static void put_cluster(swarm *plan) {
             fl_put(dice, ",\n");
         }
     }
-    put_some(plan, machine_settings, G_N_ELEMENTS(machine_settings), 0, 2);
+    put_some(plan, machine_settings, G_N_ELEMENTS(machine_settings), 1, 2);
     fl_put(dice, "  }\nconfig: {\n");
     put_some(plan, broker_settings, G_N_ELEMENTS(broker_settings), 0, 2);
     fl_put(dice, "  }\n");

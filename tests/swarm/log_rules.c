@@ -105,6 +105,9 @@ static void keep(fl_watch *watch, int32_t partition, int slot, holding held, int
                partition, "a log shrinks only by truncation", "slot %d went from %" PRId64 " to %" PRId64, slot,
                held.least, end);
     seen->logs[slot] = fl_shadow_prefix(held.most, end);
+    if (fl_set_has(seen->news.diverged, slot)) {
+        fl_note_cut(watch, &watch->after.partitions[partition], slot, end);
+    }
 }
 
 static void follow(fl_watch *watch, const fl_visit *after, int slot, holding held) {
@@ -123,6 +126,9 @@ static void follow(fl_watch *watch, const fl_visit *after, int slot, holding hel
     FL_REQUIRE(as_kafka || was_cut(&seen->news, slot), watch, after->index, "a follower cuts by the leader epoch rule",
                "slot %d had %" PRId64 " and has %" PRId64 "; the rule gives %" PRId64, slot, held.least,
                after->replicas[slot].end, cut);
+    if (truncated) {
+        fl_note_cut(watch, after, slot, MIN(cut, after->replicas[slot].end));
+    }
     fetch(watch, after, slot);
 }
 

@@ -52,7 +52,7 @@ static void check_incidents(fl_watch *watch, const fl_outcome *outcome) {
         FL_REQUIRE(incident->start >= (i ? incident[-1].end : 0) && incident->end >= incident->start &&
                        incident->end <= watch->duration && incident->partitions > 0 && listed == incident->lost &&
                        (incident->kind == FL_INCIDENT_LOSS) == (incident->lost > 0) &&
-                       incident->unwritable_s <= most_s + 1e-6 && incident->cause < outcome->event_count,
+                       incident->unwritable_s <= most_s * (1 + 1e-9) && incident->cause < outcome->event_count,
                    watch, FL_NO_PARTITION, "incidents are whole, and in order", "number %zu is not", i);
         lost += (double)incident->lost;
         unwritable_s += incident->unwritable_s;

@@ -12,6 +12,7 @@
 /* What one step's events say of a partition. */
 typedef struct {
     fl_slot_set diverged, damaged, deleted; /* replicas that were cut, by why */
+    fl_slot_set unpowered;                  /* those whose machine lost power, cut or not */
     fl_slot_set skipped;                    /* those that had fallen behind retention */
     fl_slot_list joiners, joined;           /* those that joined the ISR, in order, and under which leaders */
     bool outage_ended;                      /* though another may have begun */
@@ -51,6 +52,7 @@ typedef struct {
     fl_partition_watch *partitions;
     fl_time *heard_at; /* when the controller last had no reason to fence each broker */
     GArray *events;
+    GArray *log_times, *log_ends; /* for each of those times, one for each of the cluster's slots */
     int64_t steps;
     fl_time now;
 
@@ -88,6 +90,11 @@ void fl_logs_follow_step(fl_watch *watch, int32_t partition);
 /* ledger_rules.c: acknowledgements and losses. `written` is the writer's log as the step began. */
 void fl_ledger_follow_step(fl_watch *watch, int32_t partition, fl_shadow_log written);
 void fl_ledger_finish(fl_watch *watch, int32_t partition);
+
+/* power_rules.c: the ends are noted as each step begins, and again after its cuts are checked. */
+void fl_note_log_ends(fl_watch *watch, const fl_picture *picture);
+void fl_note_cut(fl_watch *watch, const fl_visit *now, int slot, int64_t end); /* that the same step may undo */
+void fl_check_power_cuts(fl_watch *watch, int32_t partition);
 
 /* outcome_rules.c: the metrics and incidents, against the checker's own sums. */
 void fl_check_outcome(fl_watch *watch, const fl_outcome *outcome);
