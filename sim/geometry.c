@@ -104,6 +104,7 @@ void fl_geometry_build(fl_sim *sim) {
     for (int32_t index = 0; index < cluster->partition_count; index++) {
         add_traffic(sim, index);
         sim->partitions[index].commit_lag = time_commit(sim, index);
+        sim->topics[cluster->partitions[index].topic].commit_lag_sum += sim->partitions[index].commit_lag;
     }
     for (int32_t node = 0; node < cluster->node_count; node++) {
         sim->nodes[node].healthy_traffic = sim->nodes[node].traffic;

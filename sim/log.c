@@ -195,12 +195,21 @@ void fl_log_skip_aged(const fl_visit *visit, int follower, int leader) {
     }
 }
 
-bool fl_log_lacks_acked(const fl_visit *visit, int slot) {
+static bool lacks_acked_of_another_line(const fl_visit *visit, int slot) {
     bool lacks = false;
-    for (int other = 0; other < visit->slot_count; other++) {
-        lacks |= visit->replicas[other].acked > fl_min(visit->replicas[slot].end, fork_between(visit, slot, other));
+    FL_EACH_SLOT(other, fl_all_slots(visit)) {
+        lacks |= visit->replicas[other].acked > fork_between(visit, slot, (int)other);
     }
     return lacks;
+}
+
+bool fl_log_lacks_acked(const fl_visit *visit, int slot) {
+    for (const fl_replica *other = visit->replicas; other != visit->replicas + visit->slot_count; other++) {
+        if (other->acked > visit->replicas[slot].end) {
+            return true;
+        }
+    }
+    return visit->partition->forked && lacks_acked_of_another_line(visit, slot);
 }
 
 static bool outranks(const fl_visit *visit, int a, int b) {
@@ -223,7 +232,7 @@ fl_slot_list fl_logs_by_length(const fl_visit *visit) {
     return ranked;
 }
 
-void fl_log_finish(const fl_visit *visit) {
+FL_RARE static void remove_diverged(const fl_visit *visit) {
     bool led = fl_set_has(visit->roles->leading, visit->state->leader);
     /* Without a leader, records that a returning replica would bring back are not lost yet. */
     int reference = led ? visit->state->leader : visit->roles->writer;
@@ -233,4 +242,16 @@ void fl_log_finish(const fl_visit *visit) {
             remove_tail(visit, (int)slot, end, FL_REASON_LEADER_LACKS);
         }
     }
+}
+
+FL_EFFECT count_diverged(const fl_batch *batch, int leader) {
+    FL_EACH_VISIT(visit, batch) {
+        if (visit->partition->forked || (leader != FL_NO_SLOT && fl_log_lacks_acked(visit, leader))) {
+            remove_diverged(FL_ASIDE(visit));
+        }
+    }
+}
+
+void fl_log_finish(fl_visit *visit) {
+    fl_do(visit, count_diverged, visit->state->leader);
 }

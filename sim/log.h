@@ -35,4 +35,4 @@ bool fl_log_lacks_acked(const fl_visit *visit, int slot);
 fl_slot_list fl_logs_by_length(const fl_visit *visit);
 
 /* At the end of the trial, counts as lost what only diverged replicas hold. */
-void fl_log_finish(const fl_visit *visit);
+void fl_log_finish(fl_visit *visit);

@@ -4,6 +4,7 @@
 #include "sim/incidents.h"
 #include "sim/log.h"
 #include "sim/producer.h"
+#include "sim/routine.h"
 
 /* Lists each partition once: under the first of its brokers that was touched. */
 static void list_touched(fl_sim *sim) {
@@ -22,19 +23,24 @@ static void list_touched(fl_sim *sim) {
     }
 }
 
+static void finish_partition(fl_visit *visit, int slot, int variant) {
+    (void)slot;
+    (void)variant;
+    fl_producer_finish(visit);
+    fl_availability_finish(visit);
+    fl_log_finish(visit);
+}
+
 static void finish_partitions(fl_sim *sim) {
     if (sim->rewound) {
         list_touched(sim);
     }
-    int32_t count = sim->rewound ? (int32_t)sim->touched.count : sim->cluster->partition_count;
-    for (int32_t i = 0; i < count; i++) {
-        fl_visit visit;
-        fl_visit_begin(&visit, sim, sim->rewound ? sim->touched.items[i] : i);
-        fl_producer_finish(&visit);
-        fl_availability_finish(&visit);
-        fl_log_finish(&visit);
-        visit.topic->commit_lag_sum += visit.partition->commit_lag;
+    size_t count = sim->rewound ? sim->touched.count : (size_t)sim->cluster->partition_count;
+    for (size_t i = 0; i < count; i++) {
+        int32_t index = sim->rewound ? sim->touched.items[i] : (int32_t)i;
+        sim->due[i] = (fl_held_replica){index, sim->cluster->partitions[index].first_slot, FL_NO_SLOT};
     }
+    fl_run_errand(sim, sim->due, count, (fl_errand){.rules = finish_partition, .ends_trial = true});
 }
 
 static fl_metrics measure_topic(const fl_sim *sim, int32_t index) {

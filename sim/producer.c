@@ -252,17 +252,27 @@ void fl_producer_route(fl_visit *visit) {
     }
 }
 
-void fl_producer_finish(fl_visit *visit) {
-    fl_partition *partition = visit->partition;
-    fl_topic_run *topic = visit->topic;
-    if (!visit->roles->flowing) {
-        expire(visit);
-    } else if (visit->roles->watermark == FL_WATERMARK_BEHIND) {
-        expire_tail(visit);
-    } else {
-        acknowledge(visit, visit->roles->writer);
+FL_EFFECT count_records(const fl_batch *batch, int writer) {
+    fl_topic_run *topic = batch->common->topic;
+    FL_EACH_VISIT(visit, batch) {
+        fl_partition *partition = visit->partition;
+        if (visit->roles->flowing) {
+            acknowledge(visit, writer);
+            topic->sent -= partition->tail_end - partition->tail_start;
+        } else {
+            expire(FL_ASIDE(visit));
+        }
+        topic->sent += partition->sent;
+        if (topic->refused > 0) {
+            double arrived = fl_arrived(visit);
+            topic->refused_records += (int64_t)(arrived + partition->rate * topic->refused) - (int64_t)arrived;
+        }
     }
-    topic->sent += partition->sent - (visit->roles->flowing ? partition->tail_end - partition->tail_start : 0);
-    double arrived = fl_arrived(visit);
-    topic->refused_records += (int64_t)(arrived + partition->rate * topic->refused) - (int64_t)arrived;
+}
+
+void fl_producer_finish(fl_visit *visit) {
+    if (visit->roles->watermark == FL_WATERMARK_BEHIND && visit->roles->flowing) {
+        fl_do(visit, expire_tails, 0);
+    }
+    fl_do(visit, count_records, visit->roles->writer);
 }

@@ -84,6 +84,7 @@ static void reset_topic(fl_sim *sim, int32_t index) {
     sim->topics[index] = (fl_topic_run){.slope = {1, 1},
                                         .config = layout->config,
                                         .total_rate = sim->topics[index].total_rate,
+                                        .commit_lag_sum = sim->topics[index].commit_lag_sum,
                                         .admitted = 1,
                                         .pace = sim->intensity,
                                         .refresh_origin = sometime_before(words[0])};

@@ -16,6 +16,7 @@ typedef struct {
     fl_question *question;
     int32_t argument;
     int32_t next[2]; /* by the answer */
+    bool changes_state;
 } step;
 
 /* All that the rules may read. */
@@ -42,6 +43,7 @@ typedef struct {
 struct fl_routines {
     FL_ARRAY(step) steps;
     size_t routine_count, batch_count;
+    bool has_full_batch;
     routine table[TABLE_SIZE];
     gathering batches[BATCHES_MAX];
 };
@@ -90,7 +92,9 @@ static void record(const fl_visit *visit, fl_effect *effect, fl_question *questi
     }
     int32_t next = routines->steps.items[recorder->last].next[recorder->answer];
     if (next == NO_STEP) {
-        next = add_step(routines, (step){*visit->state, *visit->roles, effect, question, argument, {NO_STEP, NO_STEP}});
+        bool changes = memcmp(&routines->steps.items[recorder->last].state, visit->state, sizeof *visit->state) != 0;
+        next = add_step(routines,
+                        (step){*visit->state, *visit->roles, effect, question, argument, {NO_STEP, NO_STEP}, changes});
         routines->steps.items[recorder->last].next[recorder->answer] = next;
     }
     bool answered = question && recorder->answers != recorder->answers_end;
@@ -148,7 +152,9 @@ FL_OUTLINED static void follow_rules(fl_visit *visit, fl_errand errand, int slot
     if (errand.rules) {
         errand.rules(visit, slot, errand.variant);
     }
-    fl_visit_end(visit);
+    if (!errand.ends_trial) {
+        fl_visit_end(visit);
+    }
 }
 
 /* Records what follows the answers given so far. The rules get no partition, so one that reads it fails at once. */
@@ -170,9 +176,19 @@ static void change_states(const fl_member *members, size_t count, fl_partition_s
     for (size_t i = 0; i < count; i++) {
         fl_partition_state *state = &members[i].partition->state;
         memcpy(state, &to, STATE_SIZE);
-        state->isr_order = fl_list_update(state->isr_order, from.isr, to.isr);
         state->leader_epoch += to.leader_epoch - from.leader_epoch;
         state->partition_epoch += to.partition_epoch - from.partition_epoch;
+    }
+    FL_EACH_SLOT(slot, from.isr & ~to.isr) {
+        for (size_t i = 0; i < count; i++) {
+            members[i].partition->state.isr_order = fl_list_remove(members[i].partition->state.isr_order, (int)slot);
+        }
+    }
+    FL_EACH_SLOT(slot, to.isr & ~from.isr) {
+        fl_slot_list last = (fl_slot_list)(slot + 1) << 4 * (fl_set_size(to.isr) - 1); /* A change adds only one. */
+        for (size_t i = 0; i < count; i++) {
+            members[i].partition->state.isr_order |= last;
+        }
     }
 }
 
@@ -199,7 +215,7 @@ static void travel(journey *trip, fl_member *members, size_t count, int32_t last
         const step *before = &routines->steps.items[last];
         last = before->next[answer];
         step *current = &routines->steps.items[last];
-        if (memcmp(&before->state, &current->state, sizeof current->state) != 0) {
+        if (current->changes_state) {
             change_states(members, batch.count, before->state, current->state);
         }
         trip->common.state = &current->state;
@@ -239,6 +255,7 @@ FL_OUTLINED static void run_batches(fl_sim *sim, fl_errand errand) {
         batch->routine->batch = 0;
     }
     routines->batch_count = 0;
+    routines->has_full_batch = false;
     /* Only here, so that how partitions are batched never depends on what was known before. */
     if (routines->routine_count > TABLE_SIZE / 2 || routines->steps.count > STEPS_MAX) {
         memset(routines->table, 0, sizeof routines->table);
@@ -281,7 +298,8 @@ FL_OUTLINED static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits
     bool special = !routines || is_special(topic, partition, traits, held.slot);
     /* A reassignment that ends may change the topic's settings. */
     if (routines && routines->batch_count &&
-        (routines->batch_count == BATCHES_MAX || routines->batches->members->partition->topic != partition->topic ||
+        (routines->batch_count == BATCHES_MAX || routines->has_full_batch ||
+         routines->batches->members->partition->topic != partition->topic ||
          partition->state.adding | partition->state.removing)) {
         run_batches(sim, errand);
     }
@@ -297,7 +315,7 @@ FL_OUTLINED static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits
     memcpy(now.state, &partition->state, sizeof now.state);
     memcpy(now.roles, &partition->roles, sizeof now.roles);
     routine *found = find_routine(routines, &now, partition);
-    if (!found->batch || routines->batches[found->batch - 1].count == FL_BATCH_MAX) {
+    if (!found->batch) {
         gathering *added = &routines->batches[routines->batch_count++];
         added->routine = found;
         added->slot = held.slot;
@@ -360,6 +378,7 @@ static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const 
     } while (held->slot == slot && partition->topic == topic && partition->slot_count == slot_count &&
              is_like(partition, first) && (same_traits || fl_traits_of(sim, partition) == traits));
     batch->count = (size_t)(member - batch->members);
+    sim->routines->has_full_batch = batch->count == FL_BATCH_MAX;
     return held;
 }
 

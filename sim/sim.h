@@ -31,8 +31,8 @@ void fl_sim_free(fl_sim *sim);
 void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording);
 
 /* Likewise for one short spell of a cluster that starts healthy, and which may then begin at any time. It costs, as
- * does fl_sim_finish after it, only as much as the brokers that the faults reach. The outcome's `acked`, `failed` and
- * commit latency then cover only those brokers' partitions. A model is either reset or rewound, never both, and
+ * does fl_sim_finish after it, only as much as the brokers that the faults reach. The outcome's `acked` and `failed`
+ * then cover only those brokers' partitions. A model is either reset or rewound, never both, and
  * each spell is finished before the next. */
 void fl_sim_rewind(fl_sim *sim, fl_stream stream, const fl_recording *recording);
 
