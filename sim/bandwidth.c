@@ -46,8 +46,10 @@ static double spare_bandwidth(const fl_sim *sim, int32_t node) {
 
 static double spare_of_senders(const fl_sim *sim) {
     double spare = 0;
-    for (const fl_broker *broker = sim->nodes; broker != sim->nodes + sim->cluster->broker_count; broker++) {
-        spare += broker->sending ? sim->config.bandwidth / FL_SECOND - broker->outflow * sim->intensity : 0;
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        if (sim->sending[node]) {
+            spare += sim->config.bandwidth / FL_SECOND - sim->nodes[node].outflow * sim->intensity;
+        }
     }
     return spare;
 }
@@ -67,16 +69,17 @@ static float time_arrivals(const fl_sim *sim, fl_intake *intake, double *lag) {
     float first = INFINITY;
     double records = 0;
     const fl_intake now = *intake;
+    double intensity = sim->intensity;
     for (fl_chase *chase = now.chases.items; chase != now.chases.items + now.chases.count; chase++) {
-        double gap = fl_greater(chase->behind - now.served[chase->share] + chase->drift * now.clock, 0);
-        double gain = now.speed[chase->share] - chase->drift * sim->intensity;
-        float left = gain > 0 ? (float)(gap / gain) : gain == 0 && gap == 0 ? 0 : INFINITY;
+        double gap = chase->behind - now.served[chase->share] + chase->drift * now.clock;
+        double gain = now.speed[chase->share] - chase->drift * intensity;
+        float left = gain > 0 ? (float)(gap / gain) : gain == 0 && gap <= 0 ? 0 : INFINITY;
         chase->time_left = left;
         first = left < first ? left : first;
         records += gap * chase->per_byte;
     }
-    *lag = records;
-    return first;
+    *lag = fl_greater(records, 0);
+    return first > 0 ? first : 0;
 }
 
 static void plan(fl_sim *sim, int32_t node) {

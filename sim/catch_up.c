@@ -28,12 +28,11 @@ static double position_of(const fl_visit *visit, int slot) {
     return fl_lesser(position, (double)visit->replicas[visit->replicas[slot].source].end);
 }
 
-bool fl_within_one_fetch(const fl_visit *visit, int slot, int leader) {
+int64_t fl_one_fetch(const fl_visit *visit, int slot) {
     if (fl_set_has(visit->state->adding & ~visit->state->isr, slot)) {
-        return false; /* It has a log to create first. */
+        return -1; /* It has a log to create first. */
     }
-    int64_t gap = visit->replicas[leader].end - visit->replicas[slot].end;
-    return (double)gap * visit->topic->record_size <= (fl_set_has(visit->slow, slot) ? 0 : one_fetch_bytes);
+    return fl_set_has(visit->slow, slot) ? 0 : (int64_t)(one_fetch_bytes * visit->topic->per_byte);
 }
 
 /* What is the same for each follower in a batch. */
@@ -55,46 +54,76 @@ static course course_of(const fl_batch *batch, int slot) {
     return shared;
 }
 
-/* Sets the lines of a follower that is at `position` and takes no share yet. */
-static void aim(const fl_visit *visit, course way, fl_intake *intake, fl_chase *chase, double position) {
+/* Sets the lines of a follower that is at `position`, given its share's `served` and its intake's `clock`. */
+static void aim(const fl_visit *visit, course way, double served, double clock, fl_chase *chase, double position) {
     int64_t entry = way.may_enter_early ? fl_isr_entry_offset(visit, way.slot) : -1;
-    bool to_end = entry <= visit->replicas[way.slot].end;
+    bool to_end = !way.may_enter_early || entry <= visit->replicas[way.slot].end;
     double goal = (double)(to_end ? visit->replicas[way.leader].end : entry);
-    float own_speed =
-        way.slow ? chase->traffic * (float)fl_speed_of(visit->sim, visit->nodes[way.slot], visit->index) : 0;
-    float drift = (to_end && way.leader_grows ? chase->traffic : 0) - own_speed;
-    double served = intake->served[way.share];
-    chase->origin = position - (served + own_speed * intake->clock) * visit->topic->per_byte;
-    chase->behind = (goal - position) * visit->topic->record_size + served - drift * intake->clock;
-    chase->own_speed = own_speed;
+    float drift = to_end && way.leader_grows ? chase->traffic : 0;
+    double fetched = served;
+    chase->own_speed = 0;
+    if (way.slow) {
+        chase->own_speed = chase->traffic * (float)fl_speed_of(visit->sim, visit->nodes[way.slot], visit->index);
+        drift -= chase->own_speed;
+        fetched += chase->own_speed * clock;
+    }
+    chase->origin = position - fetched * visit->topic->per_byte;
+    chase->behind = (goal - position) * visit->topic->record_size + served - drift * clock;
     chase->drift = drift;
     chase->to_end = to_end;
     chase->share = (uint8_t)way.share;
-    intake->takers[way.share]++;
-    intake->replan = true;
+}
+
+/* The first members of the batch that are known to have `slot` on one broker: most often, all. */
+static fl_batch on_one_broker(const fl_batch *batch, int slot, int32_t *node) {
+    const fl_visit *common = batch->common;
+    const uint16_t *nodes = &common->sim->slot_nodes[slot];
+    *node = nodes[batch->members->partition->first_slot];
+    size_t count = slot == common->errand_slot ? batch->count : 1;
+    return (fl_batch){common, batch->members, count};
+}
+
+static void enlist_with(const fl_batch *batch, course way, int32_t node) {
+    fl_sim *sim = batch->common->sim;
+    fl_intake *intake = &sim->nodes[node].intake;
+    if (!intake->receiving) {
+        fl_intake_open(sim, node);
+    }
+    fl_intake_now(sim, intake);
+    size_t place = intake->chases.count;
+    intake->chases.count += batch->count;
+    while (intake->chases.capacity < intake->chases.count) {
+        intake->chases.items = fl_grow(intake->chases.items, &intake->chases.capacity, sizeof(fl_chase));
+    }
+    fl_chase *chase = &intake->chases.items[place];
+    double served = intake->served[way.share];
+    double clock = intake->clock;
+    double traffic = 0;
+    float per_byte = (float)batch->common->topic->per_byte;
+    FL_EACH_VISIT(visit, batch) {
+        fl_log_skip_aged(visit, way.slot, way.leader);
+        visit->replicas[way.slot].chase = (uint32_t)place++;
+        chase->traffic = (float)(visit->partition->rate * visit->topic->record_size);
+        chase->per_byte = per_byte;
+        chase->replica = (fl_held_replica){visit->index, visit->partition->first_slot, way.slot};
+        chase->sender = visit->nodes[way.leader];
+        traffic += chase->traffic;
+        sim->sending[chase->sender]++;
+        aim(visit, way, served, clock, chase++, (double)visit->replicas[way.slot].end);
+    }
+    intake->traffic += traffic;
+    intake->takers[way.share] += (int32_t)batch->count;
+    intake->replan = sim->replan = true;
 }
 
 /* It aims at the log end as that is now; fl_catch_up_aim corrects this if the visit goes on to change anything. */
 FL_EFFECT enlist(const fl_batch *batch, int slot) {
-    fl_sim *sim = batch->common->sim;
     course way = course_of(batch, slot);
-    FL_EACH_VISIT(visit, batch) {
-        fl_log_skip_aged(visit, slot, way.leader);
-        fl_intake *intake = intake_of(visit, slot);
-        if (!intake->receiving) {
-            fl_intake_open(sim, visit->nodes[slot]);
-        }
-        visit->replicas[slot].chase = (uint32_t)intake->chases.count;
-        fl_chase *chase = FL_PUSH(intake->chases);
-        chase->traffic = (float)(visit->partition->rate * visit->topic->record_size);
-        chase->per_byte = (float)visit->topic->per_byte;
-        chase->replica = (fl_held_replica){visit->index, visit->partition->first_slot, slot};
-        chase->sender = visit->nodes[way.leader];
-        intake->traffic += chase->traffic;
-        sim->nodes[chase->sender].sending++;
-        aim(visit, way, fl_intake_now(sim, intake), chase, (double)visit->replicas[slot].end);
+    for (fl_batch rest = *batch, part; rest.count; rest.members += part.count, rest.count -= part.count) {
+        int32_t node;
+        part = on_one_broker(&rest, slot, &node);
+        enlist_with(&part, way, node);
     }
-    sim->replan = true;
 }
 
 void fl_start_chasing(fl_visit *visit, int slot) {
@@ -103,22 +132,32 @@ void fl_start_chasing(fl_visit *visit, int slot) {
     visit->aimed |= visit->roles->flowing ? fl_slot_bit(slot) : 0;
 }
 
-FL_EFFECT delist(const fl_batch *batch, int slot) {
+static void delist_from(const fl_batch *batch, int slot, fl_intake *intake) {
     fl_sim *sim = batch->common->sim;
+    fl_chase *chases = intake->chases.items;
+    const fl_chase *last = chases + intake->chases.count;
+    double traffic = 0;
+    intake->takers[chases[batch->members->replicas[slot].chase].share] -= (int32_t)batch->count;
     FL_EACH_VISIT(visit, batch) {
-        fl_intake *intake = intake_of(visit, slot);
-        fl_chase *chase = chase_of(visit, slot);
-        intake->takers[chase->share]--;
-        intake->traffic -= chase->traffic;
-        sim->nodes[chase->sender].sending--;
-        const fl_chase *last = &intake->chases.items[--intake->chases.count];
-        if (chase != last) {
+        fl_chase *chase = &chases[visit->replicas[slot].chase];
+        traffic += chase->traffic;
+        sim->sending[chase->sender]--;
+        if (chase != --last) {
             *chase = *last;
             sim->replicas[chase->replica.first_slot + chase->replica.slot].chase = visit->replicas[slot].chase;
         }
-        intake->replan = true;
     }
-    sim->replan = true;
+    intake->chases.count -= batch->count;
+    intake->traffic -= traffic;
+    intake->replan = sim->replan = true;
+}
+
+FL_EFFECT delist(const fl_batch *batch, int slot) {
+    for (fl_batch rest = *batch, part; rest.count; rest.members += part.count, rest.count -= part.count) {
+        int32_t node;
+        part = on_one_broker(&rest, slot, &node);
+        delist_from(&part, slot, &batch->common->sim->nodes[node].intake);
+    }
 }
 
 void fl_stop_chasing(fl_visit *visit, int slot) {
@@ -150,8 +189,11 @@ FL_EFFECT aim_again(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
         fl_log_skip_aged(visit, slot, way.leader);
         double position = fl_greater(position_of(visit, slot), (double)visit->replicas[slot].end);
-        intake_of(visit, slot)->takers[chase_of(visit, slot)->share]--;
-        aim(visit, way, intake_of(visit, slot), chase_of(visit, slot), position);
+        fl_intake *intake = intake_of(visit, slot);
+        intake->takers[chase_of(visit, slot)->share]--;
+        intake->takers[way.share]++;
+        intake->replan = true;
+        aim(visit, way, intake->served[way.share], intake->clock, chase_of(visit, slot), position);
     }
     batch->common->sim->replan = true;
 }
@@ -202,5 +244,6 @@ void fl_catch_up_arrive(fl_sim *sim, int32_t node) {
         }
     }
     intake->replan = sim->replan = true;
-    fl_run_errand(sim, sim->due, (size_t)(due - sim->due), (fl_errand){.rules = arrive, .joins_isr = true});
+    fl_run_errand(sim, sim->due, (size_t)(due - sim->due),
+                  (fl_errand){.rules = arrive, .one_broker = true, .joins_isr = true});
 }

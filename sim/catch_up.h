@@ -4,8 +4,8 @@
 
 #include "sim/visit.h"
 
-/* Whether the follower is so close to its leader's log end that the next fetch takes it there. */
-bool fl_within_one_fetch(const fl_visit *visit, int slot, int leader);
+/* How many records behind its leader the follower may be, and still reach the log end with its next fetch. */
+int64_t fl_one_fetch(const fl_visit *visit, int slot);
 
 void fl_start_chasing(fl_visit *visit, int slot);
 void fl_stop_chasing(fl_visit *visit, int slot);

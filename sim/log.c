@@ -55,8 +55,12 @@ double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
     return fl_lesser(records, segment_records(sim, partition) / 2) * sim->topics[partition->topic].record_size;
 }
 
+fl_slot_set fl_rivals_of(const fl_visit *visit, int writer) {
+    return fl_all_slots(visit) & ~fl_slot_bit(writer) & ~fl_followers_of(visit, writer, fl_following(visit));
+}
+
 FL_RARE static void part_lines(const fl_visit *visit, int writer) {
-    fl_slot_set own = fl_slot_bit(writer) | fl_followers_of(visit, writer, fl_following(visit));
+    fl_slot_set own = fl_all_slots(visit) & ~fl_rivals_of(visit, writer);
     fl_partition *partition = visit->partition;
     int64_t *forks = forks_of(visit);
     for (int pair = 0; !partition->forked && pair < fl_pair_count(visit->slot_count); pair++) {
@@ -79,11 +83,11 @@ FL_RARE static void part_lines(const fl_visit *visit, int writer) {
     }
 }
 
-void fl_log_extend(const fl_visit *visit, int writer, int64_t records) {
+void fl_log_extend(const fl_visit *visit, int writer, fl_slot_set rivals, int64_t records) {
     int64_t end = visit->replicas[writer].end;
     bool parts = visit->partition->forked;
-    for (const fl_replica *other = visit->replicas; other != visit->replicas + visit->slot_count; other++) {
-        parts |= other->end > end;
+    FL_EACH_SLOT(rival, rivals) {
+        parts |= visit->replicas[rival].end > end;
     }
     if (parts) {
         part_lines(FL_ASIDE(visit), writer);

@@ -17,7 +17,10 @@ int64_t fl_log_start(const fl_visit *visit, int64_t end);
 double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica);
 
 /* `writer` begins to append, with `records` at once: here its line parts from every log that it does not contain. */
-void fl_log_extend(const fl_visit *visit, int writer, int64_t records);
+void fl_log_extend(const fl_visit *visit, int writer, fl_slot_set rivals, int64_t records);
+
+/* The replicas that are neither `writer` nor its followers. */
+fl_slot_set fl_rivals_of(const fl_visit *visit, int writer);
 
 /* `follower` cuts what `leader` lacks, and takes up its line. */
 void fl_log_align(const fl_visit *visit, int follower, int leader);

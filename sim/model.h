@@ -205,7 +205,6 @@ typedef struct {
     double traffic, healthy_traffic; /* bytes a microsecond, of all its replicas */
     double outflow;                  /* likewise, to the followers of the partitions that prefer it */
     double throttle;                 /* likewise, for those being added */
-    int32_t sending;                 /* followers that catch up from it */
 } fl_broker;
 
 /* What all of a broker's replicas have in common: one bit in each 16-bit lane, so that shifting it by a slot and
@@ -271,6 +270,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     fl_topic_run *topics;
     fl_broker *nodes;
     fl_traits *traits;
+    int32_t *sending; /* for each broker, the followers that catch up from it */
     int32_t abnormal; /* nodes whose traits are not the normal ones */
 
     /* One for each slot of each partition. */

@@ -167,6 +167,7 @@ FL_EFFECT send_backlog(const fl_batch *batch, int target) {
     double shift = fl_clock_shift(common);
     double rate = 0;
     int64_t backlogs = 0;
+    fl_slot_set rivals = fl_rivals_of(common, target);
     FL_EACH_VISIT(visit, batch) {
         fl_partition *partition = visit->partition;
         int64_t expired = partition->unwritable_since < expires_before ? expire(FL_ASIDE(visit)) : 0;
@@ -174,7 +175,7 @@ FL_EFFECT send_backlog(const fl_batch *batch, int target) {
         int64_t backlog = fl_max((int64_t)(partition->phase + partition->rate * clock) - partition->sent, present);
         partition->tail_start = visit->replicas[target].end - present;
         partition->sent += backlog;
-        fl_log_extend(visit, target, backlog - present);
+        fl_log_extend(visit, target, rivals, backlog - present);
         partition->phase += partition->rate * shift;
         rate += partition->rate;
         backlogs += backlog;

@@ -37,21 +37,32 @@ static int64_t end_before(const fl_visit *visit, int leader, bool growing, float
     return visit->replicas[leader].end - (growing ? fl_arrived_within(visit, span) : 0);
 }
 
-FL_EFFECT raise_high_watermark(const fl_batch *batch, int awaited) {
-    int8_t target = batch->common->roles->target;
-    bool growing = grows(batch->common, target);
+static void raise_to(fl_replica *leader, int64_t copied) {
+    leader->high_watermark = fl_max(leader->high_watermark, copied);
+}
+
+FL_EFFECT follow_log_end(const fl_batch *batch, int leader) {
+    bool growing = grows(batch->common, leader);
     FL_EACH_VISIT(visit, batch) {
-        int64_t copied = end_before(visit, target, growing, visit->partition->commit_lag);
-        FL_EACH_SLOT(slot, (fl_slot_set)awaited) {
+        raise_to(&visit->replicas[leader], end_before(visit, leader, growing, visit->partition->commit_lag));
+    }
+}
+
+FL_EFFECT follow_slowest(const fl_batch *batch, int leader) {
+    fl_slot_set awaited = batch->common->roles->chasing & fl_maximal_isr(batch->common, leader);
+    FL_EACH_VISIT(visit, batch) {
+        int64_t copied = end_before(visit, leader, grows(visit, leader), visit->partition->commit_lag);
+        FL_EACH_SLOT(slot, awaited) {
             copied = fl_min(copied, visit->replicas[slot].end);
         }
-        visit->replicas[target].high_watermark = fl_max(visit->replicas[target].high_watermark, copied);
+        raise_to(&visit->replicas[leader], copied);
     }
 }
 
 void fl_advance_high_watermark(fl_visit *visit) {
     if (visit->roles->watermark != FL_WATERMARK_HELD) {
-        fl_do(visit, raise_high_watermark, visit->roles->chasing & fl_maximal_isr(visit, visit->roles->target));
+        fl_do(visit, visit->roles->watermark == FL_WATERMARK_STEADY ? follow_log_end : follow_slowest,
+              visit->roles->target);
     }
 }
 
@@ -94,11 +105,14 @@ void fl_stop_following(fl_visit *visit, int slot) {
 /* Returns whether that one fetch takes the follower to its leader's log end. */
 FL_QUESTION fetch_first(const fl_batch *batch, int slot) {
     int8_t leader = fl_view(batch->common, slot)->leader;
+    int64_t reach = fl_one_fetch(batch->common, slot);
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         fl_log_align(visit, slot, leader);
         visit->replicas[slot].source = leader;
-        answers |= fl_within_one_fetch(visit, slot, leader) ? FL_YES(visit, batch) : 0;
+        if (visit->replicas[leader].end - visit->replicas[slot].end <= reach) {
+            answers |= FL_YES(visit, batch);
+        }
     }
     return answers;
 }

@@ -41,6 +41,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
                         .throttle = INFINITY};
     fl_update_traits(sim, index);
     node->touched = false;
+    sim->sending[index] = 0;
 }
 
 static void reset_partition(fl_sim *sim, int32_t index, double phase) {

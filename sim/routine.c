@@ -251,6 +251,7 @@ FL_OUTLINED static void run_batches(fl_sim *sim, fl_errand errand) {
         trip.slot = batch->slot;
         trip.start = batch->routine->start;
         trip.common = fl_visit_survey(sim, (int32_t)(batch->members->partition - sim->partitions));
+        trip.common.errand_slot = errand.one_broker ? batch->slot : FL_NO_SLOT;
         travel(&trip, batch->members, batch->count, trip.start, false, 0);
         batch->routine->batch = 0;
     }
@@ -407,6 +408,7 @@ void fl_run_errand(fl_sim *sim, const fl_held_replica *replicas, size_t count, f
 
 void fl_run_broker_errand(fl_sim *sim, int32_t node, fl_errand errand) {
     const fl_broker *broker = &sim->nodes[node];
+    errand.one_broker = true;
     run_errand(sim, broker->replicas, broker->replicas + broker->replica_count, errand,
                sim->abnormal == (sim->traits[node] != FL_NORMAL_TRAITS));
 }

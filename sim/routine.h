@@ -70,6 +70,7 @@ typedef struct {
     void (*rules)(fl_visit *visit, int slot, int variant);
     int variant;
     bool joins_isr; /* it only lets that replica join the ISR, for which a healthy partition's offsets are not needed */
+    bool one_broker; /* holds all the replicas listed */
     bool ends_trial; /* so nothing follows from it */
 } fl_errand;
 

@@ -33,6 +33,7 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
     ALLOCATE(sim->topic_metrics, cluster->topic_count);
     ALLOCATE(sim->group_metrics, cluster->group_count);
     ALLOCATE(sim->nodes, cluster->node_count);
+    ALLOCATE(sim->sending, cluster->node_count);
     ALLOCATE(sim->traits, cluster->node_count);
     sim->abnormal = cluster->node_count;
     ALLOCATE(sim->replicas, cluster->slot_count);
@@ -80,6 +81,7 @@ void fl_sim_free(fl_sim *sim) {
                      sim->group_metrics,
                      sim->nodes,
                      sim->traits,
+                     sim->sending,
                      sim->replicas,
                      sim->dirs,
                      sim->logs,

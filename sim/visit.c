@@ -44,6 +44,7 @@ fl_visit fl_visit_survey(fl_sim *sim, int32_t index) {
                       .nodes = &sim->slot_nodes[partition->first_slot],
                       .index = index,
                       .slot_count = partition->slot_count,
+                      .errand_slot = FL_NO_SLOT,
                       .state = &partition->state,
                       .roles = &partition->roles,
                       .serving = (fl_slot_set)(traits >> FL_LANE_SERVING),

@@ -16,6 +16,7 @@ typedef struct fl_visit {
     const uint16_t *nodes; /* by slot */
     int32_t index;
     int slot_count;
+    int errand_slot; /* in a routine, the slot that is on one broker for the whole batch; or FL_NO_SLOT */
 
     /* The partition's own, except in a routine (routine.h). */
     fl_partition_state *state;
