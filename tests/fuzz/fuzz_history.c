@@ -6,11 +6,10 @@
 #include "tests/support/study.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    g_autofree char *path = NULL;
-    int file = g_file_open_tmp("faultline-XXXXXX.csv", &path, NULL);
-    ssize_t written = write(file, data, size);
-    close(file);
-    g_assert(written == (ssize_t)size);
+    /* One name throughout, since the reader keeps the name of each file that it has read. */
+    g_autofree char *path = g_strdup_printf("%s/faultline-fuzz-%d.csv", g_get_tmp_dir(), (int)getpid());
+    gboolean written = g_file_set_contents(path, (const char *)data, (gssize)size, NULL);
+    g_assert(written);
     g_autofree char *text = g_strdup_printf("cluster: {brokers: 6, racks: [a, b, c]}\n"
                                             "topics: [{name: orders, partitions: 3, replication.factor: 3}]\n"
                                             "history: %s\n",
