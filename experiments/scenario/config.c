@@ -53,6 +53,12 @@ static void describe(json_t *object, const fl_values *values, fl_section section
     }
 }
 
+/* The model keeps the wish for idempotence, since a `set` action may change acks; this says what is in force. */
+static void describe_topic_config(json_t *object, const fl_values *values, fl_topic_config config) {
+    config.enable_idempotence &= config.acks == FL_ACKS_ALL;
+    describe(object, values, FL_AT_TOPIC_CONFIG, &config);
+}
+
 static const fl_setting *early_setting(fl_draft *draft, const char *name) {
     const fl_setting *given = fl_get(&draft->values, name);
     return given ? given
@@ -95,7 +101,6 @@ gboolean fl_build_cluster_config(fl_draft *draft, GError **error) {
 
 /* What Kafka does by itself when one setting depends on another. */
 static void reconcile(const fl_draft *draft, const fl_values *values, fl_topic_config *config) {
-    config->enable_idempotence &= config->acks == FL_ACKS_ALL;
     config->delivery_timeout_ms = fl_max(config->delivery_timeout_ms, config->request_timeout_ms);
     if (!fl_is_given(fl_get(values, "flush.ms"))) {
         config->flush_ms = draft->cluster->config.log_flush_scheduler_interval_ms;
@@ -129,7 +134,7 @@ char *fl_topic_config_json(fl_draft *draft, const fl_values *values, const fl_to
     char *text = g_hash_table_lookup(draft->loader->topic_configs, bytes);
     if (!text) {
         json_t *object = json_object();
-        describe(object, values, FL_AT_TOPIC_CONFIG, config);
+        describe_topic_config(object, values, *config);
         text = fl_pool_json(draft->loader->pool, object);
         g_hash_table_insert(draft->loader->topic_configs, g_steal_pointer(&bytes), text);
     }
@@ -142,7 +147,7 @@ char *fl_settings_json(fl_draft *draft) {
     reconcile(draft, &draft->values, &config);
     json_t *object = json_object();
     describe(object, &draft->values, FL_IN_STUDY | FL_IN_CLUSTER | FL_IN_BROKER_CONFIG, &draft->cluster->config);
-    describe(object, &draft->values, FL_AT_TOPIC_CONFIG, &config);
+    describe_topic_config(object, &draft->values, config);
     const fl_cluster *cluster = draft->cluster;
     int voters = 0;
     for (int32_t node = 0; node < cluster->node_count; node++) {

@@ -98,6 +98,13 @@ static void defaults_follow_the_version_and_mode(void **state) {
     assert_int_equal(study->warnings->len + study->caveats->len, 0);
 }
 
+static void idempotence_waits_for_acks_all(void **state) {
+    (void)state;
+    g_autoptr(fl_study) study = fl_load(REQUEST(SMALL, "acks=1"));
+    assert_contains(study->policies->topic_settings[0], "\"enable.idempotence\":false");
+    assert_true(study->policies->cluster.topics->config.enable_idempotence);
+}
+
 static void a_setting_without_effect_gets_one_warning(void **state) {
     (void)state;
     const char *const cases[][3] = {
@@ -182,6 +189,7 @@ int main(void) {
         folder_test(synonyms_have_kafkas_units_and_order),
         folder_test(a_sweep_is_crossed_with_the_policies),
         folder_test(defaults_follow_the_version_and_mode),
+        folder_test(idempotence_waits_for_acks_all),
         folder_test(a_setting_without_effect_gets_one_warning),
         folder_test(a_password_goes_no_further_than_the_file),
         folder_test(another_file_brings_the_whole_cluster),
