@@ -3,8 +3,7 @@
 # results/README.md in the source tree has the findings, and says where the rates come from.
 notes:
   - >-
-    The rates of crashes, disk losses and rack outages are published fleet averages; every other rate, and every repair
-    time, is a guess. Put in your own before you act on the absolute figures.
+    The times that a controller takes for each partition are parameters of the model, not measurements of your cluster.
 
 cluster: {version: "3.9", brokers: 30, racks: 3}
 config: {min.insync.replicas: 2, acks: all}
@@ -19,5 +18,5 @@ policies:
   zookeeper: {cluster.mode: zookeeper}
 sweep: {partitions: [1000, 10000, 50000, 200000]}
 duration: 1y
-trials: 60
+trials: 30
 record: totals  # explain and describe play a trial again when they need its events

@@ -135,6 +135,11 @@ static void tell_old_leader(const fl_happening *change, GString *text) {
 }
 
 static fl_importance tell_election(const fl_telling *telling, const fl_happening *election, GString *text) {
+    const fl_happening *before = election - 1;
+    if (before->kind == FL_EVENT_REGISTER && fl_brokers_have(&before->elr, before->broker)) {
+        g_string_append_printf(text, "Broker %d, the last that was eligible, restarted after an unclean exit. ",
+                               before->broker);
+    }
     tell_old_leader(election, text);
     g_string_append_printf(text, "Broker %d was elected %s.", election->leader, why_elected(election));
     if (election->reason == FL_REASON_PREFERRED) {
