@@ -1,0 +1,356 @@
+"""Writes README.md and its plots from the bundled studies.
+
+Every number on the page is read from a run. Every sentence that says which policy does better is a claim, checked
+against the run: if the model changes so that one is no longer true, this stops and writes no page.
+"""
+
+import re
+import sys
+import textwrap
+
+from studies import FOLDER, TRIALS_AT_SCALE, Run, Study, say
+
+UNAVAILABLE, LONGEST, P_LOSS, LOST = "unwritable", "longest_outage_s", "p_loss", "lost"
+
+
+def percent(share: float) -> str:
+    return f"{round(share * 100)}%"
+
+
+def section(study: Study, title: str, finding: list[str], rests_on: str, moves: list[str], plot: str) -> list[str]:
+    source = f"[{study.name}](../experiments/{study.name}.yaml)"
+    return [
+        f"## {title}",
+        " ".join(finding),
+        study.table(),
+        f"From {source}, {study.trials:,} simulated years for each policy.",
+        plot,
+        f"**Rests on:** {rests_on}",
+        "**At other rates:**",
+        "\n".join(moves),
+    ]
+
+
+def unclean_policies() -> list[str]:
+    names = {
+        f"{policy}{label}": f"{policy}, eligible.leader.replicas.version={version}"
+        for label, version in (("", 1), (", no ELR", 0))
+        for policy in ("wait", "unclean", "operator", "longest-log")
+    }
+    study = Study("unclean-policies", [UNAVAILABLE, P_LOSS, LOST], names)
+    site = study.share("wait", "site", "lost")
+    finding = [
+        study.claim(
+            study.exceeds("wait", "unclean", UNAVAILABLE) and study.exceeds("unclean", "wait", LOST),
+            f"Unclean election cuts unavailability by {percent(1 - study.ratio('unclean', 'wait', UNAVAILABLE))}, and"
+            f" loses {say(study.ratio('unclean', 'wait', LOST), 2)} times as many records as waiting does.",
+        ),
+        study.claim(
+            study.exceeds("operator", "wait", LOST) and study.exceeds("unclean", "operator", LOST),
+            "An operator who forces it after half an hour loses an amount between the two.",
+        ),
+        study.claim(
+            study("wait", P_LOSS).low > 0 and site > 0.9,
+            f"Waiting is not free of loss either, with a chance of {study('wait', P_LOSS)} a year. The site's power cut"
+            f" is behind {percent(site)} of those records: once every replica has exited uncleanly, Kafka elects the"
+            " last leader, whatever it lost from its page cache.",
+        ),
+        study.claim(
+            study.exceeds("wait", "longest-log", LOST),
+            "Electing the longest log instead, which Kafka has proposed and not shipped, would save"
+            f" {percent(1 - study.ratio('longest-log', 'wait', LOST))} of them.",
+        ),
+    ]
+    title = study.claim(
+        study.ratio("unclean", "wait", LOST) > 5 and study.ratio("unclean", "wait", UNAVAILABLE) > 0.5,
+        "Unclean election buys a little availability with much loss",
+    )
+    rests_on = (
+        "the guessed power cut of the whole site, above all on how far apart its machines go down and come back;"
+        " Kafka's default of leaving flushes to the operating system."
+    )
+    moves = [study.moves("unclean", "wait", metric) for metric in (UNAVAILABLE, LOST)]
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LOST))
+
+
+def replication() -> list[str]:
+    names = {f"{kind}, acks={acks}": f"{kind}, acks={acks}" for acks in ("all", 1) for kind in "1/1 2/1 3/2 5/3".split()}
+    study = Study("replication", [UNAVAILABLE, P_LOSS, LOST], names)
+    one, two, three, five, fast = "1/1, acks=all", "2/1, acks=all", "3/2, acks=all", "5/3, acks=all", "3/2, acks=1"
+    finding = [
+        "Policies are named for their replication factor and min ISR.",
+        study.claim(
+            study.exceeds(one, two, UNAVAILABLE) and study.exceeds(one, two, P_LOSS),
+            f"The second replica divides unavailability by {say(study.ratio(one, two, UNAVAILABLE), 2)} and the chance"
+            f" of loss by {say(study.ratio(one, two, P_LOSS), 2)}.",
+        ),
+        study.claim(
+            study.exceeds(two, three, LOST),
+            f"The third cuts the records lost in a year from {study(two, LOST)} to {study(three, LOST)}.",
+        ),
+        study.claim(
+            study.exceeds(three, two, UNAVAILABLE) and study.exceeds(five, three, UNAVAILABLE),
+            "Past two, more replicas and a higher min ISR mean more unavailability: an `acks=all` write waits for any"
+            " dead follower until it is fenced, and more must be back before writes resume.",
+        ),
+        study.claim(
+            all(study(name, P_LOSS).low > 0.95 for name in names if name.endswith("acks=1") and name[0] != "1"),
+            "With `acks=1`, nearly every year loses records however many followers there are, since a new leader lacks"
+            " what it had yet to fetch.",
+        ),
+    ]
+    rests_on = (
+        "the site's power cut, which strikes every replica and so sets a floor that more of them hardly lower; disks"
+        " that fail independently. The mean loss of `2/1` comes from a few very bad years, hence its wide range."
+    )
+    study.claim(study.ratio(five, three, P_LOSS) > 0.3 and study.ratio(two, three, P_LOSS) < 3, rests_on)
+    study.claim(study(two, LOST).high > 5 * study(two, LOST).low, rests_on)
+    moves = [study.moves(five, three, UNAVAILABLE), study.moves(five, three, P_LOSS), study.moves(fast, three, P_LOSS)]
+    title = "The second replica buys availability, and the third durability"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, P_LOSS))
+
+
+def rack_awareness() -> list[str]:
+    study = Study("rack-awareness", [UNAVAILABLE, LONGEST, P_LOSS])
+    finding = [
+        study.claim(
+            study.exceeds("rack-blind", "rack-aware", UNAVAILABLE) and study.exceeds("rack-blind", "rack-aware", P_LOSS),
+            "Without `broker.rack`, some partitions have two or all three replicas in one rack. They stop for as long"
+            " as it is down, and those with all three can lose what was not yet flushed. Unavailability is"
+            f" {say(study.ratio('rack-blind', 'rack-aware', UNAVAILABLE), 2)} times as high, and the chance of loss is"
+            f" {study('rack-blind', P_LOSS)} a year.",
+        )
+    ]
+    rests_on = (
+        "racks that fail by losing power, one at a time, with no fault of the whole site; one draw of the blind"
+        " placement (`--seed` draws another)."
+    )
+    moves = [study.moves("rack-blind", "rack-aware", metric) for metric in (UNAVAILABLE, P_LOSS)]
+    return section(study, "Tell Kafka the racks", finding, rests_on, moves, study.plot(UNAVAILABLE, P_LOSS))
+
+
+def zones() -> list[str]:
+    study = Study("zones", [UNAVAILABLE, LONGEST, P_LOSS])
+    three, two, four, witness = study.names
+
+    def times(policy: str) -> str:
+        return say(study.ratio(policy, three, UNAVAILABLE), 2)
+
+    finding = [
+        study.claim(
+            study.exceeds(two, three, UNAVAILABLE),
+            f"Two zones are unavailable {times(two)} times as long as three, since one of them holds two of a"
+            " partition's three replicas, and two of the three controllers.",
+        ),
+        study.claim(
+            study.exceeds(two, four, UNAVAILABLE) and study.ratio(four, three, UNAVAILABLE) > 5,
+            f"A fourth replica mends only the first, and leaves it at {times(four)} times.",
+        ),
+        study.claim(
+            study.ratio(witness, three, UNAVAILABLE) < 2,
+            f"With one controller at a third site as well, it is {times(witness)} times.",
+        ),
+    ]
+    rests_on = (
+        "a guess that each zone loses power once in five years, for two hours on average, independently of the others;"
+        " nobody stepping in to lower min ISR or rebuild the quorum."
+    )
+    moves = [study.moves(policy, three, UNAVAILABLE) for policy in (two, witness)]
+    title = "Two zones need a fourth replica and a third site"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LONGEST))
+
+
+def elr() -> list[str]:
+    study = Study("elr", [UNAVAILABLE, P_LOSS, LOST])
+    usual = Run("unclean-policies", "x1")
+    on, off = (f"wait, eligible.leader.replicas.version={version}" for version in (1, 0))
+    longer = usual.estimate(on, UNAVAILABLE).mean / usual.estimate(off, UNAVAILABLE).mean - 1
+    finding = [
+        study.claim(
+            study.exceeds("elr-off", "elr-on", P_LOSS),
+            "Eligible leader replicas (ELR) help when the last replica in sync loses data, and the one before it had"
+            " stopped cleanly. In a cluster where that happens, they cut the chance of loss by"
+            f" {percent(1 - study.ratio('elr-on', 'elr-off', P_LOSS))}.",
+        ),
+        study.claim(
+            study("elr-on", P_LOSS).nonzero > 0,
+            "Some loss is left: a replica that crashed is no longer eligible, so Kafka falls back on the last leader,"
+            " even one whose disk is empty.",
+        ),
+        study.claim(
+            usual.sign(on, off, LOST) == 0 and usual.sign(on, off, UNAVAILABLE) > 0,
+            "At the first study's rates, where the loss comes from a power cut of every replica, ELR made no clear"
+            f" difference to loss and added {percent(longer)} to unavailability, by waiting for each eligible replica.",
+        ),
+    ]
+    rests_on = (
+        "rates that are not measured and are far above the usual, with long maintenance stops that take no notice of"
+        " other faults. Only the comparison carries over."
+    )
+    moves = [study.moves("elr-on", "elr-off", P_LOSS)]
+    title = "ELR saves data only if some replica stopped cleanly"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, P_LOSS))
+
+
+def controllers() -> list[str]:
+    names = {
+        f"{count} {kind}": f"{kind}, cluster.controllers.count={count}"
+        for kind in ("dedicated", "combined")
+        for count in (3, 5)
+    }
+    study = Study("controllers", [UNAVAILABLE, LONGEST, P_LOSS], names)
+    more = study.ratio("3 combined", "3 dedicated", UNAVAILABLE) - 1
+    finding = [
+        study.claim(
+            study.exceeds("3 combined", "3 dedicated", UNAVAILABLE) and more < 0.25,
+            f"Combined controllers add {percent(more)} to unavailability. When the active one dies with its broker,"
+            " the partitions wait for a new controller, and then for a whole session timeout.",
+        ),
+        study.claim(
+            abs(study.ratio("5 dedicated", "3 dedicated", UNAVAILABLE) - 1) < 0.02,
+            "Five dedicated controllers in place of three change it by less than 2%: a lost quorum costs nothing"
+            " until a broker fails too.",
+        ),
+    ]
+    rests_on = (
+        "crashes that are independent. The model has no contention between a broker and the controller in its"
+        " process, which is the usual reason to keep them apart."
+    )
+    moves = [study.moves("3 combined", "3 dedicated", UNAVAILABLE)]
+    title = "Dedicated controllers matter little to these failures"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LONGEST))
+
+
+def zookeeper_kraft() -> list[str]:
+    names = {
+        f"{mode}, {count:,}": f"{mode}, partitions={count}"
+        for mode in ("zookeeper", "kraft")
+        for count in (1000, 10000, 50000, 200000)
+    }
+    study = Study("zookeeper-kraft", [UNAVAILABLE, LONGEST], names)
+
+    def growth(mode: str) -> float:
+        return study.ratio(f"{mode}, 200,000", f"{mode}, 1,000", LONGEST)
+
+    def span(mode: str) -> str:
+        return f"from {study(f'{mode}, 1,000', LONGEST)} s to {study(f'{mode}, 200,000', LONGEST)} s"
+
+    finding = [
+        study.claim(
+            growth("zookeeper") > 2 and growth("kraft") < 1.2,
+            "The broker that is the controller crashes. Between 1,000 and 200,000 partitions, the year's longest outage"
+            f" goes {span('zookeeper')} with ZooKeeper, whose new controller reads every partition, and {span('kraft')}"
+            " with KRaft.",
+        ),
+        study.claim(
+            study.exceeds("zookeeper, 1,000", "kraft, 1,000", LONGEST),
+            "ZooKeeper mode starts behind because its session timeout is twice as long.",
+        ),
+    ]
+    rests_on = (
+        "`cluster.failover_per_partition` and `cluster.change_per_partition`. The growth is these parameters at work,"
+        " and was not measured on a cluster of that size. No other broker fails here."
+    )
+    moves = [study.moves("zookeeper, 200,000", "kraft, 200,000", UNAVAILABLE)]
+    title = "ZooKeeper's failover grows with partitions, and KRaft's hardly does"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LONGEST))
+
+
+def rolling_restart() -> list[str]:
+    study = Study("rolling-restart", [UNAVAILABLE, LONGEST, P_LOSS])
+    alone = Run("rolling-restart", "one-roll", "--trials=1", "--record=events", "--set=failure_scale=0", "--set=duration=31d")
+    query = "SELECT (max(time_s) - min(time_s)) / 60 FROM events WHERE policy = ? AND kind IN ('fault', 'isr_expand')"
+    minutes = {policy: say(alone.value(query, policy), 2) for policy in study.names}
+
+    def times(policy: str) -> float:
+        return study.ratio(policy, "wait-for-isr", UNAVAILABLE)
+
+    finding = [
+        study.claim(
+            abs(times("by-rack") - 1) < 0.1,
+            "So long as each step waits for the ISR, a rack at a time is within 10% of the unavailability of a broker"
+            f" at a time. It takes {minutes['by-rack']} minutes in place of {minutes['wait-for-isr']}.",
+        ),
+        study.claim(
+            abs(times("pause-5m") - 1) < 0.1 and study.exceeds("pause-15s", "wait-for-isr", UNAVAILABLE),
+            "A fixed pause does as well if it outlasts the catch-up. One of 15 s does not, and multiplies"
+            f" unavailability by {say(times('pause-15s'), 2)}.",
+        ),
+        study.claim(
+            study.exceeds("no-controlled-shutdown", "wait-for-isr", UNAVAILABLE),
+            f"Turning controlled shutdown off multiplies it by {say(times('no-controlled-shutdown'), 2)}.",
+        ),
+    ]
+    rests_on = (
+        "100 MB/s of traffic and 100 MB/s for each broker's replication, which set the catch-up; one replica in each"
+        " rack; two racks that can carry the load of three; a handover that costs producers next to nothing."
+    )
+    moves = [study.moves(policy, "wait-for-isr", UNAVAILABLE) for policy in ("by-rack", "pause-15s")]
+    title = "In a rolling restart, wait for the ISR"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LONGEST))
+
+
+def introduction(titles: list[str]) -> list[str]:
+    anchors = (re.sub(r"[^a-z0-9 ]", "", title.lower()).replace(" ", "-") for title in titles)
+    version, model = Run("unclean-policies", "x1").rows("SELECT version, model FROM run")[0]
+    return [
+        "# What the bundled studies found",
+        "\n".join(f"- [{title}](#{anchor})" for title, anchor in zip(titles, anchors, strict=True)),
+        "These are simulations of small clusters with assumed failures. Trust the comparisons more than the figures,"
+        " and run a study on [your own cluster](../docs/your-cluster.md) before you act on it:"
+        " `faultline run zones --cluster mine.yaml`.",
+        "A partition is unavailable while a write would not be acknowledged, and a record is lost if it was acknowledged"
+        " and is gone. Ranges are [95% intervals](../docs/statistics.md) for the sampling alone. \\* marks a figure"
+        " seen in fewer than 10 trials. Plots have log axes, and leave out what was never seen.",
+        f"`./dev results` writes this page; edit [generate.py](generate.py). It comes from faultline {version}, model"
+        f" `{model}`.",
+    ]
+
+
+def rates() -> list[str]:
+    scenario = Run("unclean-policies", "x1").value("SELECT scenario FROM run")
+    if re.findall(r"mtbf: (\w+)", scenario) != ["130d", "20y", "10y", "20y"]:
+        sys.exit("results: the studies' failure rates have changed; rewrite their table in generate.py")
+    return [
+        "## The failure rates",
+        "Unless a study says otherwise, it has these:",
+        "\n".join(
+            [
+                "| Fault | Once in | Source of the rate | Lasts |",
+                "|---|---|---|---|",
+                "| A node crashes | 130 days | Ford et al., OSDI 2010: 4.3 months between a node's outages | 5 min at"
+                " the median; a guess |",
+                "| A broker loses its disks | 20 years | Ford et al.: 10 to 50 years for a disk. Backblaze's 1.57% of"
+                " drives in 2024 gives the same for a broker with three | 8 h on average; a guess |",
+                "| A rack loses power | 10 years | Ford et al.: 10.2 years | 1 to 6 h, as in Jeff Dean's 2008 slides |",
+                "| The site loses power (first two studies) | 20 years | a guess | 1 h on average; a guess |",
+            ]
+        ),
+        "Ford's and Dean's figures are for Google's fleet, and are taken as others quote them. Dean's rate for racks is"
+        " over four times Ford's, so a factor of ten either way is not far-fetched.",
+        "The runs at other rates use `--set failure_scale=0.1` and `10`, with"
+        f" {TRIALS_AT_SCALE[0.1]:g} and {TRIALS_AT_SCALE[10]:g} times the trials. That changes how often each random"
+        " fault comes, and neither how long it lasts nor a calendar's restarts.",
+    ]
+
+
+def wrapped(block: str) -> str:
+    if block.startswith(("#", "|", "![", "- [")):
+        return block
+    lines = (
+        textwrap.fill(line, 120, subsequent_indent="  " * line.startswith("- "), break_long_words=False, break_on_hyphens=False)
+        for line in block.split("\n")
+    )
+    return "\n".join(lines)
+
+
+def main() -> None:
+    studies = (unclean_policies, replication, rack_awareness, zones, elr, controllers, zookeeper_kraft, rolling_restart)
+    sections = [study() for study in studies]
+    titles = [blocks[0].removeprefix("## ") for blocks in sections]
+    page = [*introduction(titles), *(block for blocks in sections for block in blocks), *rates()]
+    (FOLDER / "README.md").write_text("\n\n".join(map(wrapped, page)) + "\n")
+
+
+if __name__ == "__main__":
+    main()
