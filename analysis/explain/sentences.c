@@ -220,8 +220,12 @@ static fl_importance tell_return(const fl_telling *telling, const fl_happening *
     if (just_told && !passed_over) {
         return FL_DETAIL;
     }
-    g_string_append_printf(text, "Broker %d was back%s.", unfence->broker,
-                           passed_over ? ", but could not lead: it might lack records" : "");
+    /* The last leader may have to wait for other causes, such as a log directory that is not yet assigned. */
+    while (before->leader == FL_NO_BROKER && before->seq >= 0) {
+        before--;
+    }
+    g_string_append_printf(text, "Broker %d was back%s%s.", unfence->broker, passed_over ? ", but was not elected" : "",
+                           passed_over && before->leader != unfence->broker ? ": it might lack records" : "");
     return passed_over ? FL_TURN : FL_BACKGROUND;
 }
 

@@ -36,7 +36,7 @@ static void an_outage_says_who_was_passed_over_and_when_the_quorum_was_gone(void
     (void)state;
     fl_shell(0, "faultline run " SCENARIOS "unclean-election.yaml -o a.db");
     assert_in_order(story("a.db --policy clean"),
-                    (const char *[]){"Broker 2 was back, but could not lead", "Broker 1 restarted",
+                    (const char *[]){"Broker 2 was back, but was not elected", "Broker 1 restarted",
                                      "It was elected as the last known leader", NULL});
     fl_shell(0, "faultline run " SCENARIOS "no-quorum.yaml -o b.db");
     assert_in_order(story("b.db"), (const char *[]){"policy 'combined'", "No controller was active for 3", NULL});
@@ -91,6 +91,20 @@ static void every_story_is_short_and_accounts_for_its_partitions_loss(void **sta
     }
 }
 
+static void weighted_trials_rank_by_what_they_add_to_the_estimate_and_can_be_shrunk(void **state) {
+    (void)state;
+    fl_shell(0, "for level in incidents totals; do faultline run " FAULTLINE_SOURCE_DIR
+                "/tests/rare/small-rare.yaml --rare --record $level -o $level.db || exit 1; done");
+    const char *heaviest = fl_rows("incidents.db", "SELECT id FROM incidents ORDER BY weight * lost DESC LIMIT 1");
+    assert_string_not_equal(heaviest, fl_rows("incidents.db", "SELECT id FROM incidents ORDER BY lost DESC LIMIT 1"));
+    const char *const told[] = {"weight", fl_format_text("Incident %s:", heaviest), "not how often", "at offsets",
+                                NULL};
+    assert_in_order(story("incidents.db"), told);
+    assert_in_order(story("totals.db"), told);
+    fl_shell(0, "faultline explain totals.db --shrink -o s.yaml && faultline run s.yaml -o s.db");
+    assert_true(fl_number("s.db", "SELECT lost FROM trials") > 0);
+}
+
 static void clock_times_come_back_and_names_stay_text(void **state) {
     (void)state;
     fl_write_file("s.yaml",
@@ -136,6 +150,7 @@ int main(void) {
         folder_test(the_list_is_the_worst_of_each_kind),
         folder_test(what_was_not_kept_is_played_again_and_the_file_is_left_alone),
         folder_test(every_story_is_short_and_accounts_for_its_partitions_loss),
+        folder_test(weighted_trials_rank_by_what_they_add_to_the_estimate_and_can_be_shrunk),
         folder_test(clock_times_come_back_and_names_stay_text),
         folder_test(a_quiet_run_and_bad_requests_are_answered_plainly),
     };
