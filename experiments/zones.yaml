@@ -15,8 +15,9 @@ faults:
   - {name: disk, kind: disk_loss, broker: each, mtbf: 20y, for: {exponential: 8h}}
   - {name: zone, kind: power_loss, rack: each, mtbf: 5y, for: {exponential: 2h}, stagger: {exponential: 5m}}
 
+overrides: {cluster.placement: rack_aware}  # with --cluster, places its topics anew for each policy's zones
 policies:
-  three-zones: {}
+  three-zones: {cluster.racks: 3}
   two-zones: {cluster.racks: 2}
   # Two replicas in each zone keep min ISR, but one zone still has two of the three controllers.
   two-zones-rf4: {cluster.racks: 2, replication.factor: 4}

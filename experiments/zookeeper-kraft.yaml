@@ -5,7 +5,7 @@ notes:
   - >-
     The times that a controller takes for each partition are parameters of the model, not measurements of your cluster.
 
-cluster: {version: "3.9", brokers: 30, racks: 3}
+cluster: {brokers: 30, racks: 3}
 config: {min.insync.replicas: 2, acks: all}
 topics:
   - {name: orders, partitions: 1000, replication.factor: 3, rate: 20000/s, record.size: 1KB}
@@ -13,6 +13,7 @@ topics:
 faults:
   - {name: crash, kind: crash, controller: active, mtbf: 130d, for: {lognormal: {median: 5m, sigma: 1}}}
 
+overrides: {cluster.version: "3.9"}  # the last release that has both modes
 policies:
   kraft: {cluster.mode: kraft, cluster.controllers.combined: true}
   zookeeper: {cluster.mode: zookeeper}

@@ -86,7 +86,7 @@ def replication() -> list[str]:
         ),
         study.claim(
             study.exceeds(two, three, LOST),
-            f"The third cuts the records lost in a year from {study(two, LOST)} to {study(three, LOST)}.",
+            f"The third, with min ISR 2, cuts the records lost in a year from {study(two, LOST)} to {study(three, LOST)}.",
         ),
         study.claim(
             study.exceeds(three, two, UNAVAILABLE) and study.exceeds(five, three, UNAVAILABLE),
@@ -169,7 +169,7 @@ def elr() -> list[str]:
         study.claim(
             study.exceeds("elr-off", "elr-on", P_LOSS),
             "Eligible leader replicas (ELR) help when the last replica in sync loses data, and the one before it had"
-            " stopped cleanly. In a cluster where that happens, they cut the chance of loss by"
+            " left without crashing. In a cluster where that happens, they cut the chance of loss by"
             f" {percent(1 - study.ratio('elr-on', 'elr-off', P_LOSS))}.",
         ),
         study.claim(
@@ -188,7 +188,7 @@ def elr() -> list[str]:
         " other faults. Only the comparison carries over."
     )
     moves = [study.moves("elr-on", "elr-off", P_LOSS)]
-    title = "ELR saves data only if some replica stopped cleanly"
+    title = "ELR saves data only if an eligible replica has not crashed"
     return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, P_LOSS))
 
 
@@ -327,7 +327,7 @@ def rates() -> list[str]:
             ]
         ),
         "Ford's and Dean's figures are for Google's fleet, and are taken as others quote them. Dean's rate for racks is"
-        " over four times Ford's, so a factor of ten either way is not far-fetched.",
+        " over four times Ford's, and yours may differ by more.",
         "The runs at other rates use `--set failure_scale=0.1` and `10`, with"
         f" {TRIALS_AT_SCALE[0.1]:g} and {TRIALS_AT_SCALE[10]:g} times the trials. That changes how often each random"
         " fault comes, and neither how long it lasts nor a calendar's restarts.",

@@ -129,8 +129,10 @@ class Study:
 
     def against(self, policy: str, other: str, metric: str, scale: float = 1) -> str:
         a, b = self(policy, metric, scale), self(other, metric, scale)
+        if not a.nonzero and not b.nonzero:
+            return "none seen under either"
         if not self.runs[scale].sign(self.names[policy], self.names[other], metric):
-            return f"{a} against {b}, which the trials do not tell apart"
+            return f"{a} against {b}, a difference within the sampling error"
         if min(a.nonzero, b.nonzero) < FEW:
             return f"{a} against {b}"
         ratio = a.mean / b.mean

@@ -215,10 +215,10 @@ static fl_importance tell_return(const fl_telling *telling, const fl_happening *
         passed_over &= next->leader == FL_NO_BROKER;
     }
     const fl_happening *before = unfence - 1;
-    gboolean just_told = before->kind == FL_EVENT_ELR_CHANGE && before->broker == unfence->broker &&
-                         before->time_s + 1 > unfence->time_s;
-    if (just_told && !passed_over) {
-        return FL_DETAIL;
+    for (; !passed_over && before->seq >= 0 && before->time_s + 1 > unfence->time_s; before--) {
+        if (before->kind == FL_EVENT_ELR_CHANGE && before->broker == unfence->broker) {
+            return FL_DETAIL; /* which has told of its restart */
+        }
     }
     /* The last leader may have to wait for other causes, such as a log directory that is not yet assigned. */
     while (before->leader == FL_NO_BROKER && before->seq >= 0) {

@@ -2,25 +2,34 @@
 
 #include "faults/trial.h"
 
-/* An outage is the same one while it is nearly as long. */
-static const double share_of_length = 0.75;
-
-/* Under another seed it may come this much sooner or later: Kafka's slowest timers tick every five minutes. */
-static const fl_time leeway = 6 * FL_MINUTE;
-
 /* Reading a partition or a fault from text takes about as long as this many events. */
 enum { WORK_TO_READ = 50 };
 
+static bool is_on_time(const fl_judge *judge, const fl_signature *found) {
+    return found->end + FL_LEEWAY >= judge->wanted.start && found->start <= judge->wanted.end + FL_LEEWAY;
+}
+
 static bool matches(const fl_judge *judge, const fl_signature *found) {
     const fl_signature *wanted = &judge->wanted;
-    if (!judge->plots && (found->end + leeway < wanted->start || found->start > wanted->end + leeway)) {
+    if (!judge->plots && !is_on_time(judge, found)) {
         return false;
     }
     if (wanted->kind == FL_INCIDENT_LOSS) {
         return found->loss == wanted->loss && found->election == wanted->election;
     }
-    return found->kind == wanted->kind && (judge->plots || (double)(found->end - found->start) >=
-                                                               share_of_length * (double)(wanted->end - wanted->start));
+    return found->kind == wanted->kind && (judge->plots || fl_nearly_as_long(found->end - found->start, judge->length));
+}
+
+static fl_signature longest_outage(const fl_judge *judge, const fl_trace *trace) {
+    fl_signature longest = {0};
+    for (guint i = 0; i < trace->incidents->len; i++) {
+        const fl_signature *found = &g_array_index(trace->incidents, fl_signature, i);
+        if (is_on_time(judge, found) && found->kind <= judge->wanted.kind &&
+            found->end - found->start > longest.end - longest.start) {
+            longest = *found;
+        }
+    }
+    return longest;
 }
 
 static bool is_hit(const fl_judge *judge, const fl_trace *trace) {
@@ -65,6 +74,7 @@ static fl_ruling play(fl_judge *judge, const fl_script *script, GHashTable *plot
                                           .sink_context = consumer.context};
         consumer.outcome(consumer.context, fl_trial_run(trial, &request));
         judge->work_left -= trace.event_count + script->partitions->len;
+        ruling.longest = seed == 1 ? longest_outage(judge, &trace) : ruling.longest;
         if (is_hit(judge, &trace)) {
             ruling.first_seed = ruling.hits++ ? ruling.first_seed : seed;
             if (plots) {

@@ -4,8 +4,17 @@
 
 #include "experiments/shrink/trace.h"
 
+/* Under another seed an incident may come this much sooner or later: Kafka's slowest timers tick every five minutes. */
+#define FL_LEEWAY (6 * FL_MINUTE)
+
+/* An outage is the same one while it is nearly as long. */
+static inline bool fl_nearly_as_long(fl_time length, fl_time other) {
+    return length >= other - other / 4;
+}
+
 typedef struct {
     fl_signature wanted;
+    fl_time length;    /* of a wanted outage, which may be less than the whole incident */
     int32_t partition; /* of the whole cluster: the one that must come to harm */
     int seeds;         /* played from 1 to this */
     int hits_needed;
@@ -16,6 +25,7 @@ typedef struct {
 typedef struct {
     int hits;
     int64_t first_seed;
+    fl_signature longest; /* of the first seed's incidents at about the wanted time; all zero if none */
 } fl_ruling;
 
 /* Plays every seed. Adds to `plots`, which may be NULL, those of the hits. */

@@ -51,40 +51,66 @@ static void minimise(shrinker *state, GArray **items, const void *needed) {
     }
 }
 
-static void keep_partitions(fl_script *script, int32_t first, int32_t count) {
-    g_array_set_size(script->partitions, 0);
-    for (int32_t partition = first; partition < first + count; partition++) {
-        g_array_append_val(script->partitions, partition);
-    }
-}
-
-/* An incident takes the worst kind of any partition, which need not be that of the one that kept it going. */
-static bool one_partition_will_do(shrinker *state) {
-    fl_signature *wanted = &state->judge.wanted;
-    fl_incident_kind worst = wanted->kind;
-    keep_partitions(&state->script, state->judge.partition, 1);
-    while (!set_standard(state, SEEDS, NULL)) {
-        if (wanted->kind == FL_INCIDENT_LOSS || wanted->kind == FL_INCIDENT_UNREADABLE) {
-            wanted->kind = worst;
-            return false;
-        }
-        wanted->kind--;
-    }
-    return true;
-}
-
-/* Most incidents need one partition. Some need the load of many: a long catch-up, or a long recovery of logs. */
-static bool reduce(shrinker *state) {
-    fl_script *script = &state->script;
-    if (!one_partition_will_do(state)) {
-        keep_partitions(script, 0, script->policy->cluster.partition_count);
-        if (!set_standard(state, CLAMP(PARTITIONS_PLAYED / (int)script->partitions->len, SEEDS_MIN, SEEDS), NULL)) {
-            keep_partitions(script, state->judge.partition, 1);
-            if (!set_standard(state, SEEDS_FOR_A_RACE, NULL)) {
-                return false;
+static bool share_a_broker(const fl_cluster *cluster, int32_t a, int32_t b) {
+    for (int i = 0; i < cluster->partitions[a].slot_count; i++) {
+        for (int j = 0; j < cluster->partitions[b].slot_count; j++) {
+            if (fl_slot_node(cluster, a, i) == fl_slot_node(cluster, b, j)) {
+                return true;
             }
         }
     }
+    return false;
+}
+
+static void stage(shrinker *state, const fl_trace *trace, fl_extent extent, bool with_neighbours) {
+    fl_script *script = &state->script;
+    const fl_cluster *cluster = &script->policy->cluster;
+    g_clear_pointer(&script->strikes, g_array_unref);
+    script->strikes = fl_traced_strikes(trace, extent, state->judge.wanted.end + FL_LEEWAY);
+    g_array_set_size(script->partitions, 0);
+    for (int32_t partition = 0; partition < cluster->partition_count; partition++) {
+        if (partition == trace->partition ||
+            (with_neighbours && share_a_broker(cluster, partition, trace->partition))) {
+            g_array_append_val(script->partitions, partition);
+        }
+    }
+}
+
+/* An incident joins the troubles of many partitions. The outage to keep is the part that the one partition had. */
+static void narrow_outage(shrinker *state, const fl_trace *trace) {
+    fl_judge *judge = &state->judge;
+    fl_time whole = judge->length = judge->wanted.end - judge->wanted.start;
+    fl_signature own = {0};
+    judge->seeds = 1;
+    for (fl_extent extent = 0; extent < FL_EXTENT_COUNT; extent++) {
+        stage(state, trace, extent, false);
+        fl_signature found = fl_judge_fully(judge, &state->script, NULL).longest;
+        own = fl_nearly_as_long(own.end - own.start, fl_min(found.end - found.start, whole)) ? own : found;
+    }
+    if (own.end > own.start) {
+        judge->wanted.kind = own.kind;
+        judge->length = fl_min(own.end - own.start, whole);
+    }
+}
+
+/* The simplest script that gives the incident at all. */
+static bool find_start(shrinker *state, const fl_trace *trace) {
+    for (fl_extent extent = 0; extent < FL_EXTENT_COUNT; extent++) {
+        stage(state, trace, extent, false);
+        if (set_standard(state, SEEDS, NULL)) {
+            return true;
+        }
+    }
+    stage(state, trace, FL_UNTIL_IT_ENDED, true);
+    if (set_standard(state, CLAMP(PARTITIONS_PLAYED / (int)state->script.partitions->len, SEEDS_MIN, SEEDS), NULL)) {
+        return true;
+    }
+    stage(state, trace, FL_UNTIL_UNFENCED, false);
+    return set_standard(state, SEEDS_FOR_A_RACE, NULL);
+}
+
+static void reduce(shrinker *state) {
+    fl_script *script = &state->script;
     minimise(state, &script->strikes, NULL);
     if (script->partitions->len > 1) {
         set_standard(state, state->judge.seeds, NULL);
@@ -94,7 +120,6 @@ static bool reduce(shrinker *state) {
     set_standard(state, state->judge.seeds, NULL);
     script->every_broker = false;
     script->every_broker = !fl_judge_accepts(&state->judge, script);
-    return true;
 }
 
 /* A drill on real Kafka needs a fixed one. */
@@ -181,13 +206,17 @@ gboolean fl_shrink(fl_db *db, const fl_stored_incident *incident, const fl_story
                   .partition = trace.partition,
                   .work_left = work_max},
         .script = {.policy = policy,
-                   .strikes = g_array_copy(trace.strikes),
+
                    .partitions = g_array_new(FALSE, FALSE, sizeof(int32_t)),
                    .every_broker = true,
                    .writeback = -1,
                    .duration = study->duration},
     };
-    if (reduce(&state)) {
+    if (state.judge.wanted.kind != FL_INCIDENT_LOSS) {
+        narrow_outage(&state, &trace);
+    }
+    if (find_start(&state, &trace)) {
+        reduce(&state);
         finish(&state, incident, story, shrunk);
     } else {
         g_set_error(error, FL_ERROR, FL_ERROR_FAILED,

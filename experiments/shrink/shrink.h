@@ -1,6 +1,7 @@
 /* shrink.h: reduces a stored trial to a short scripted scenario that still gives one of its incidents.
- * The same loss is one of the same partition, by the same mechanism. The same outage is of the same kind and nearly as
- * long, until the idle time is cut. No one fault or partition can be left out of the result, unless `unfinished`. */
+ * The same loss is one of the same partition, by the same mechanism. The same outage is that partition's, of the
+ * same kind and nearly as long, until the idle time is cut. Up to then, no one fault or partition can be left out,
+ * unless `unfinished`. */
 #pragma once
 
 #include "analysis/explain/story.h"

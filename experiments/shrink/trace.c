@@ -5,7 +5,8 @@ void fl_trace_init(fl_trace *trace, const fl_policy *policy, int32_t partition) 
                         .partition = partition,
                         .last_drop = {.node = FL_NO_NODE},
 
-                        .strikes = g_array_new(FALSE, FALSE, sizeof(fl_scripted_strike)),
+                        .strikes = g_array_new(FALSE, FALSE, sizeof(fl_traced_strike)),
+                        .returning = g_new0(guint, policy->cluster.node_count),
                         .incidents = g_array_new(FALSE, FALSE, sizeof(fl_signature)),
                         .open_strikes = g_hash_table_new(NULL, NULL),
                         .elections = g_hash_table_new(NULL, NULL),
@@ -14,10 +15,46 @@ void fl_trace_init(fl_trace *trace, const fl_policy *policy, int32_t partition) 
 
 void fl_trace_clear(fl_trace *trace) {
     g_array_unref(trace->strikes);
+    g_free(trace->returning);
     g_array_unref(trace->incidents);
     g_hash_table_unref(trace->open_strikes);
     g_array_unref(trace->losses);
     g_hash_table_unref(trace->elections);
+}
+
+static fl_traced_strike *strike_at(const fl_trace *trace, guint place) {
+    return &g_array_index(trace->strikes, fl_traced_strike, place - 1);
+}
+
+/* The node has come this far since its last strike. A scripted one takes the cluster's startup time to do so. */
+static void note_return(fl_trace *trace, int32_t node, fl_extent extent, fl_time time) {
+    if (trace->returning[node]) {
+        fl_time *ends = strike_at(trace, trace->returning[node])->ends;
+        ends[extent] =
+            fl_min(ends[extent], fl_max(ends[FL_UNTIL_IT_ENDED], time - trace->policy->cluster.config.startup));
+    }
+}
+
+static void follow_recovery(fl_trace *trace, const fl_event *event) {
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(trace->open_strikes, GSIZE_TO_POINTER(event->cause)));
+    if (!place) {
+        return;
+    }
+    const fl_cluster *cluster = &trace->policy->cluster;
+    fl_traced_strike *traced = strike_at(trace, place);
+    fl_fault_kind kind = trace->policy->faults[traced->strike.fault].kind;
+    bool replica = false;
+    for (int slot = 0; slot < cluster->partitions[trace->partition].replica_count; slot++) {
+        replica |= fl_slot_node(cluster, trace->partition, slot) == event->node;
+    }
+    bool restarts = replica && (kind <= FL_FAULT_DISK_LOSS || kind == FL_FAULT_ROLLING_RESTART);
+    for (fl_extent extent = 0; extent < (restarts ? 1 : FL_EXTENT_COUNT); extent++) {
+        traced->ends[extent] = event->time;
+    }
+    for (fl_extent extent = FL_UNTIL_UNFENCED; restarts && extent < FL_EXTENT_COUNT; extent++) {
+        note_return(trace, event->node, extent, event->time);
+    }
+    trace->returning[event->node] = restarts ? place : trace->returning[event->node];
 }
 
 /* A cut around a rack has an event for each of its nodes, one after the other, and is one strike. */
@@ -30,11 +67,11 @@ static void follow_fault(fl_trace *trace, const fl_event *event, int64_t seq) {
         strike.end = FL_NEVER;
     }
     GArray *strikes = trace->strikes;
-    const fl_scripted_strike *last =
-        strikes->len ? &g_array_index(strikes, fl_scripted_strike, strikes->len - 1) : NULL;
+    const fl_scripted_strike *last = strikes->len ? &strike_at(trace, strikes->len)->strike : NULL;
     if (strike.scope == FL_SCOPE_NODE || !last || last->fault != strike.fault || last->member != strike.member ||
         last->start != strike.start) {
-        g_array_append_val(strikes, strike);
+        const fl_traced_strike traced = {strike, {strike.end, strike.end, strike.end}};
+        g_array_append_val(strikes, traced);
     }
     g_hash_table_insert(trace->open_strikes, GSIZE_TO_POINTER(seq), GUINT_TO_POINTER(strikes->len));
 }
@@ -42,6 +79,12 @@ static void follow_fault(fl_trace *trace, const fl_event *event, int64_t seq) {
 static void follow_partition(fl_trace *trace, const fl_event *event) {
     if (event->kind == FL_EVENT_ELECTION || event->kind == FL_EVENT_UNCLEAN_ELECTION) {
         g_hash_table_insert(trace->elections, GSIZE_TO_POINTER(event->cause), GINT_TO_POINTER(event->reason));
+    }
+    if (event->kind <= FL_EVENT_LAST_CHANGE && event->leader != FL_NO_SLOT) {
+        FL_EACH_SLOT(slot, fl_list_set(event->isr)) {
+            note_return(trace, fl_slot_node(&trace->policy->cluster, trace->partition, (int)slot), FL_UNTIL_IN_SYNC,
+                        event->time);
+        }
     }
     if (event->kind == FL_EVENT_LOSS) {
         bool diverged = event->reason == FL_REASON_DIVERGED || event->reason == FL_REASON_LEADER_LACKS;
@@ -70,10 +113,9 @@ static void follow_events(void *context, const fl_event *events, size_t count) {
         if (event->kind == FL_EVENT_FAULT) {
             follow_fault(trace, event, trace->event_count);
         } else if (event->kind == FL_EVENT_RECOVERY) {
-            guint place = GPOINTER_TO_UINT(g_hash_table_lookup(trace->open_strikes, GSIZE_TO_POINTER(event->cause)));
-            if (place) {
-                g_array_index(trace->strikes, fl_scripted_strike, place - 1).end = event->time;
-            }
+            follow_recovery(trace, event);
+        } else if (event->kind == FL_EVENT_UNFENCE) {
+            note_return(trace, event->node, FL_UNTIL_UNFENCED, event->time);
         } else if (event->partition == trace->partition) {
             follow_partition(trace, event);
         }
@@ -105,4 +147,14 @@ static void follow_outcome(void *context, const fl_outcome *outcome) {
 
 fl_consumer fl_trace_consumer(fl_trace *trace) {
     return (fl_consumer){follow_events, follow_outcome, trace};
+}
+
+GArray *fl_traced_strikes(const fl_trace *trace, fl_extent extent, fl_time until) {
+    GArray *strikes = g_array_new(FALSE, FALSE, sizeof(fl_scripted_strike));
+    for (guint place = 1; place <= trace->strikes->len && strike_at(trace, place)->strike.start <= until; place++) {
+        fl_scripted_strike strike = strike_at(trace, place)->strike;
+        strike.end = strike_at(trace, place)->ends[extent];
+        g_array_append_val(strikes, strike);
+    }
+    return strikes;
 }

@@ -18,15 +18,25 @@ typedef struct {
     guint64 plot; /* before it */
 } fl_drop;
 
+/* How far a strike lasts. One partition loads and catches up far sooner than a whole broker's; a longer fault can
+ * stand in for that load. */
+typedef enum { FL_UNTIL_IT_ENDED, FL_UNTIL_UNFENCED, FL_UNTIL_IN_SYNC, FL_EXTENT_COUNT } fl_extent;
+
+typedef struct {
+    fl_scripted_strike strike;
+    fl_time ends[FL_EXTENT_COUNT];
+} fl_traced_strike;
+
 typedef struct {
     const fl_policy *policy;
     int32_t partition;
 
-    GArray *strikes;
+    GArray *strikes;   /* of fl_traced_strike */
     GArray *incidents; /* of fl_signature, one for each of the trial's */
     guint64 plot;      /* a hash of the partition's changes, in order, but for preferred elections */
 
     GHashTable *open_strikes; /* a fault event's seq, to its strike's index + 1 */
+    guint *returning;         /* for each node, the index + 1 of the strike from which it is coming back */
     GArray *losses;           /* of fl_signature, one for each of the partition's loss events */
     GHashTable *elections;    /* the seq of a cause, to the reason of the partition's election that followed from it */
     fl_drop last_drop;        /* of a lagging follower */
@@ -39,3 +49,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fl_trace, fl_trace_clear)
 
 /* Fills the trace from one trial. */
 fl_consumer fl_trace_consumer(fl_trace *trace);
+
+/* Of fl_scripted_strike: those that began by `until`. */
+GArray *fl_traced_strikes(const fl_trace *trace, fl_extent extent, fl_time until);

@@ -51,7 +51,7 @@ static void a_wait_that_the_incident_needs_is_kept(void **state) {
 }
 
 /* The second disk goes a minute after the first is back: too soon only because of all that there is to copy. */
-static void partitions_that_slow_a_catch_up_are_kept(void **state) {
+static void a_longer_fault_stands_in_for_a_slow_catch_up(void **state) {
     (void)state;
     shrink("cluster: {brokers: 2, bandwidth: 10MB/s}\n"
            "topics: [{name: orders, partitions: 40, replication.factor: 2, rate: 1000/s}]\n"
@@ -59,7 +59,30 @@ static void partitions_that_slow_a_catch_up_are_kept(void **state) {
            "  - {kind: disk_loss, broker: 2, at: 1h, for: 10s}\n"
            "  - {kind: disk_loss, broker: 1, at: 3680s, for: 10s}\n"
            "duration: 2h\n");
-    assert_between(fl_number("small.db", "SELECT count(*) FROM partitions"), 2, 20);
+    assert_string_equal(fl_rows("small.db", "SELECT count(*), max(duration_s) < 600 FROM partitions, run"), "1|1");
+    assert_string_equal(fl_rows("small.db", "SELECT DISTINCT reason FROM events WHERE kind = 'loss'"), "disk_loss");
+}
+
+/* Each crash is over in a second, and the recovery of the logs takes minutes. */
+static void an_outage_that_runs_on_through_other_partitions_shrinks_to_one(void **state) {
+    (void)state;
+    shrink("cluster: {brokers: 12, racks: 3}\n"
+           "config: {min.insync.replicas: 2}\n"
+           "topics: [{name: orders, partitions: 600, replication.factor: 3, rate: 10000/s}]\n"
+           "faults: [{kind: crash, broker: each, mtbf: 6h, for: 1s}]\n"
+           "duration: 5d\n");
+    assert_string_equal(fl_rows("small.db", "SELECT count(*) FROM partitions"), "1");
+    assert_between(fl_number("small.db", "SELECT count(*) FROM faults"), 2, 4);
+    assert_between(fl_number("small.db", "SELECT longest_outage_s FROM trials"), 20, 300);
+}
+
+static void a_neighbour_is_kept_if_it_decides_the_log_directory(void **state) {
+    (void)state;
+    shrink("cluster: {brokers: 1, log_dirs: 2}\n"
+           "topics: [{name: orders, partitions: 9, rate: 90/s}]\n"
+           "faults: [{kind: dir_failure, broker: 1, dir: 1, at: 1d, for: 1h}]\n"
+           "duration: 2d\n");
+    assert_string_equal(fl_rows("small.db", "SELECT count(*) FROM partitions"), "2");
     assert_true(fl_number("small.db", "SELECT lost FROM trials") > 0);
 }
 
@@ -116,7 +139,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_year_shrinks_to_the_two_faults_behind_an_unclean_election),
         folder_test(a_wait_that_the_incident_needs_is_kept),
-        folder_test(partitions_that_slow_a_catch_up_are_kept),
+        folder_test(a_longer_fault_stands_in_for_a_slow_catch_up),
+        folder_test(an_outage_that_runs_on_through_other_partitions_shrinks_to_one),
+        folder_test(a_neighbour_is_kept_if_it_decides_the_log_directory),
         folder_test(a_cut_around_a_rack_stays_one_fault_and_names_stay_text),
         folder_test(actions_and_an_imported_state_are_carried_over),
         folder_test(incidents_of_every_kind_come_again_when_run),
