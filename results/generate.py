@@ -74,7 +74,9 @@ def unclean_policies() -> list[str]:
 
 
 def replication() -> list[str]:
-    names = {f"{kind}, acks={acks}": f"{kind}, acks={acks}" for acks in ("all", 1) for kind in "1/1 2/1 3/2 5/3".split()}
+    names = {
+        f"{kind}, acks={acks}": f"{kind}, acks={acks}" for acks in ("all", 1) for kind in "1/1 2/1 3/2 5/3".split()
+    }
     study = Study("replication", [UNAVAILABLE, P_LOSS, LOST], names)
     one, two, three, five, fast = "1/1, acks=all", "2/1, acks=all", "3/2, acks=all", "5/3, acks=all", "3/2, acks=1"
     finding = [
@@ -86,7 +88,8 @@ def replication() -> list[str]:
         ),
         study.claim(
             study.exceeds(two, three, LOST),
-            f"The third, with min ISR 2, cuts the records lost in a year from {study(two, LOST)} to {study(three, LOST)}.",
+            f"The third, with min ISR 2, cuts the records lost in a year from {study(two, LOST)}"
+            f" to {study(three, LOST)}.",
         ),
         study.claim(
             study.exceeds(three, two, UNAVAILABLE) and study.exceeds(five, three, UNAVAILABLE),
@@ -114,7 +117,8 @@ def rack_awareness() -> list[str]:
     study = Study("rack-awareness", [UNAVAILABLE, LONGEST, P_LOSS])
     finding = [
         study.claim(
-            study.exceeds("rack-blind", "rack-aware", UNAVAILABLE) and study.exceeds("rack-blind", "rack-aware", P_LOSS),
+            study.exceeds("rack-blind", "rack-aware", UNAVAILABLE)
+            and study.exceeds("rack-blind", "rack-aware", P_LOSS),
             "Without `broker.rack`, some partitions have two or all three replicas in one rack. They stop for as long"
             " as it is down, and those with all three can lose what was not yet flushed. Unavailability is"
             f" {say(study.ratio('rack-blind', 'rack-aware', UNAVAILABLE), 2)} times as high, and the chance of loss is"
@@ -258,7 +262,9 @@ def zookeeper_kraft() -> list[str]:
 
 def rolling_restart() -> list[str]:
     study = Study("rolling-restart", [UNAVAILABLE, LONGEST, P_LOSS])
-    alone = Run("rolling-restart", "one-roll", "--trials=1", "--record=events", "--set=failure_scale=0", "--set=duration=31d")
+    alone = Run(
+        "rolling-restart", "one-roll", "--trials=1", "--record=events", "--set=failure_scale=0", "--set=duration=31d"
+    )
     query = "SELECT (max(time_s) - min(time_s)) / 60 FROM events WHERE policy = ? AND kind IN ('fault', 'isr_expand')"
     minutes = {policy: say(alone.value(query, policy), 2) for policy in study.names}
 
@@ -299,9 +305,9 @@ def introduction(titles: list[str]) -> list[str]:
         "These are simulations of small clusters with assumed failures. Trust the comparisons more than the figures,"
         " and run a study on [your own cluster](../docs/your-cluster.md) before you act on it:"
         " `faultline run zones --cluster mine.yaml`.",
-        "A partition is unavailable while a write would not be acknowledged, and a record is lost if it was acknowledged"
-        " and is gone. Ranges are [95% intervals](../docs/statistics.md) for the sampling alone. \\* marks a figure"
-        " seen in fewer than 10 trials. Plots have log axes, and leave out what was never seen.",
+        "A partition is unavailable while a write would not be acknowledged, and a record is lost if it was"
+        " acknowledged and is gone. Ranges are [95% intervals](../docs/statistics.md) for the sampling alone."
+        " \\* marks a figure seen in fewer than 10 trials. Plots have log axes, and leave out what was never seen.",
         f"`./dev results` writes this page; edit [generate.py](generate.py). It comes from faultline {version}, model"
         f" `{model}`.",
     ]
@@ -338,7 +344,9 @@ def wrapped(block: str) -> str:
     if block.startswith(("#", "|", "![", "- [")):
         return block
     lines = (
-        textwrap.fill(line, 120, subsequent_indent="  " * line.startswith("- "), break_long_words=False, break_on_hyphens=False)
+        textwrap.fill(
+            line, 120, subsequent_indent="  " * line.startswith("- "), break_long_words=False, break_on_hyphens=False
+        )
         for line in block.split("\n")
     )
     return "\n".join(lines)

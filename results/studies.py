@@ -102,10 +102,14 @@ class Study:
         self.runs = {
             scale: self.usual
             if scale == 1
-            else Run(name, f"x{scale}", f"--set=failure_scale={scale}", f"--trials={max(int(self.trials * share), FEW)}")
+            else Run(
+                name, f"x{scale}", f"--set=failure_scale={scale}", f"--trials={max(int(self.trials * share), FEW)}"
+            )
             for scale, share in TRIALS_AT_SCALE.items()
         }
-        self.names = names or {policy: policy for (policy,) in self.usual.rows("SELECT policy FROM policies ORDER BY id")}
+        self.names = names or {
+            policy: policy for (policy,) in self.usual.rows("SELECT policy FROM policies ORDER BY id")
+        }
 
     def __call__(self, policy: str, metric: str, scale: float = 1) -> Estimate:
         return self.runs[scale].estimate(self.names[policy], metric)
@@ -186,4 +190,4 @@ class Study:
         ]
         drawn = subprocess.run(["gnuplot"], input="\n".join(script), stdout=subprocess.PIPE, text=True, check=True)
         (FOLDER / f"{self.name}.svg").write_text(drawn.stdout)
-        return f"![The table's figures at a tenth of the failure rates, at the rates and at ten times them]({self.name}.svg)"
+        return f"![Each policy at 0.1, 1 and 10 times the failure rates]({self.name}.svg)"
