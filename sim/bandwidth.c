@@ -5,7 +5,7 @@
 #include "sim/events.h"
 
 static const double batch_share = 0.02;
-static const fl_time batch_time = 50 * FL_MILLISECOND;
+static const fl_time batch_time = 100 * FL_MILLISECOND;
 static const fl_time new_replica_time = 250 * FL_MILLISECOND; /* the least in which a reassignment adds one */
 static const fl_time daily_step = 15 * FL_MINUTE;
 static const uint32_t arrival_jitter = FL_MILLISECOND; /* so that brokers which finish together do so in any order */
@@ -87,7 +87,8 @@ static void plan(fl_sim *sim, int32_t node) {
     set_speeds(sim, &sim->nodes[node]);
     double lag = 0;
     float last = time_arrivals(sim, intake, &lag);
-    float batch_end = last + (float)fl_greater((double)batch_time, last * batch_share);
+    float batch_end =
+        last + (float)fl_greater((double)batch_time, ((double)(sim->now - intake->opened_at) + last) * batch_share);
     for (size_t i = 0; i < intake->chases.count; i++) {
         float left = intake->chases.items[i].time_left;
         last = left <= batch_end && left > last ? left : last;

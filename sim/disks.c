@@ -4,25 +4,35 @@
 #include "sim/membership.h"
 #include "sim/page_cache.h"
 #include "sim/process.h"
+#include "sim/routine.h"
 
 enum { ALL_DIRS = -1, METADATA_DIR = 0 };
 
-/* The replicas neither lead nor follow by now. */
-static void cut_logs(fl_sim *sim, int32_t node, int dir, fl_reason reason) {
-    fl_broker *broker = &sim->nodes[node];
-    if (reason == FL_REASON_DISK_LOSS && fl_has_rule(sim->rules, FL_RULE_DIRECTORY_IDS)) {
-        broker->fresh_dirs |= dir == ALL_DIRS ? UINT64_MAX : UINT64_C(1) << dir;
-    }
-    for (int32_t i = 0; i < broker->replica_count; i++) {
-        fl_held_replica held = broker->replicas[i];
-        if (dir == ALL_DIRS || sim->dirs[sim->partitions[held.partition].first_slot + held.slot] == dir) {
-            fl_visit visit;
-            fl_visit_begin(&visit, sim, held.partition);
-            bool wiped = reason != FL_REASON_POWER_LOSS;
-            fl_log_cut(&visit, held.slot, wiped ? 0 : fl_durable_end(&visit, held.slot, broker->flushed_at), reason);
-            fl_visit_end(&visit);
+/* `damage` is a reason, and above it 1 more than the directory. The replicas neither lead nor follow by now. */
+FL_EFFECT cut_each(const fl_batch *batch, int damage) {
+    const fl_sim *sim = batch->common->sim;
+    int slot = batch->common->errand_slot;
+    fl_reason reason = (fl_reason)(damage & UINT8_MAX);
+    int dir = (damage >> 8) - 1;
+    FL_EACH_VISIT(visit, batch) {
+        if (dir == ALL_DIRS || sim->dirs[visit->partition->first_slot + slot] == dir) {
+            fl_time flushed_at = sim->nodes[visit->nodes[slot]].flushed_at;
+            int64_t end = reason == FL_REASON_POWER_LOSS ? fl_durable_end(visit, slot, flushed_at) : 0;
+            fl_log_cut(FL_ASIDE(visit), slot, end, reason);
         }
     }
+}
+
+static void cut_log(fl_visit *visit, int slot, int damage) {
+    visit->errand_slot = slot;
+    fl_do(visit, cut_each, damage);
+}
+
+static void cut_logs(fl_sim *sim, int32_t node, int dir, fl_reason reason) {
+    if (reason == FL_REASON_DISK_LOSS && fl_has_rule(sim->rules, FL_RULE_DIRECTORY_IDS)) {
+        sim->nodes[node].fresh_dirs |= dir == ALL_DIRS ? UINT64_MAX : UINT64_C(1) << dir;
+    }
+    fl_run_broker_errand(sim, node, (fl_errand){.rules = cut_log, .variant = (dir + 1) << 8 | (int)reason});
 }
 
 void fl_lose_power(fl_sim *sim, int32_t node) {

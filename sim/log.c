@@ -156,7 +156,7 @@ static void remove_tail(const fl_visit *visit, int slot, int64_t end, fl_reason 
     replica->high_watermark = fl_min(replica->high_watermark, end);
 }
 
-FL_RARE void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason reason) {
+FL_OUTLINED void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason reason) {
     fl_partition *partition = visit->partition;
     int64_t old_end = visit->replicas[slot].end;
     if (end >= old_end) {

@@ -111,6 +111,7 @@ typedef struct {
     double admitted;           /* the share of new records that gets into the buffer */
     double waiting, refused;   /* clocks of records that wait in send(), and that failed there */
     double kept;               /* how much of a long-blocked partition's clock is still in the buffer */
+    double most_kept;          /* what `kept` grows towards: records that have expired do not come back */
     fl_time expiring_from, refresh_origin;
 
     double troubled_time[FL_STATUS_KINDS];

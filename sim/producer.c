@@ -105,7 +105,7 @@ static bool unwritable_for(const fl_visit *visit, int64_t timeout_ms) {
 }
 
 /* Gives up on a blocked partition's records that are older than delivery.timeout.ms. Returns how many. */
-FL_RARE static int64_t expire(const fl_visit *visit) {
+FL_OUTLINED static int64_t expire(const fl_visit *visit) {
     fl_partition *partition = visit->partition;
     if (visit->topic->config.acks == 0) {
         lose_in_transit(visit);

@@ -177,7 +177,7 @@ static void take_office(fl_visit *visit, int leader) {
     }
 }
 
-FL_RARE static roles roles_by_view(const fl_visit *visit) {
+static roles roles_by_view(const fl_visit *visit) {
     roles wanted = {0};
     FL_EACH_SLOT(slot, visit->serving) {
         wanted.leading |= (fl_slot_set)((fl_view(visit, (int)slot)->leader == (int)slot) << slot);

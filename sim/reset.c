@@ -94,7 +94,8 @@ static void reset_topic(fl_sim *sim, int32_t index) {
 
 /* Takes a partition from the healthy state to the one that was imported. */
 static void import_partition(fl_sim *sim, int32_t index) {
-    fl_visit visit = fl_visit_survey(sim, index);
+    fl_visit visit;
+    fl_visit_survey(&visit, sim, index);
     fl_partition *partition = visit.partition;
     const fl_partition_state *state = &partition->state;
     partition->tail_start = visit.replicas[0].end;

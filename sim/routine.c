@@ -250,7 +250,7 @@ FL_OUTLINED static void run_batches(fl_sim *sim, fl_errand errand) {
         trip.errand = errand;
         trip.slot = batch->slot;
         trip.start = batch->routine->start;
-        trip.common = fl_visit_survey(sim, (int32_t)(batch->members->partition - sim->partitions));
+        fl_visit_survey(&trip.common, sim, (int32_t)(batch->members->partition - sim->partitions));
         trip.common.errand_slot = errand.one_broker ? batch->slot : FL_NO_SLOT;
         travel(&trip, batch->members, batch->count, trip.start, false, 0);
         batch->routine->batch = 0;
@@ -305,7 +305,8 @@ FL_OUTLINED static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits
         run_batches(sim, errand);
     }
     if (special) {
-        fl_visit visit = fl_visit_survey(sim, held.partition);
+        fl_visit visit;
+        fl_visit_survey(&visit, sim, held.partition);
         follow_rules(&visit, errand, held.slot);
         return NULL;
     }
@@ -357,6 +358,13 @@ static void prefetch(const fl_sim *sim, const fl_held_replica *held) {
     __builtin_prefetch(&sim->slot_nodes[held->first_slot]);
 }
 
+static void prefetch_topic(const fl_sim *sim, const fl_held_replica *held) {
+    const char *topic = (const char *)&sim->topics[sim->partitions[held->partition].topic];
+    for (size_t offset = 0; offset < sizeof(fl_topic_run); offset += 64) {
+        __builtin_prefetch(topic + offset);
+    }
+}
+
 /* Adds `held` to its batch, and with it the neighbours in the same situation, which need no search. Returns the first
  * that is left. With `same_traits`, replicas in the same slot are known to have brokers that stand alike. */
 static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const fl_held_replica *held,
@@ -385,11 +393,14 @@ static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const 
 
 FL_INLINE_ALL FL_OUTLINED static void run_errand(fl_sim *sim, const fl_held_replica *held, const fl_held_replica *end,
                                                  fl_errand errand, bool same_traits) {
-    enum { FITS_CACHE = 20000, AHEAD = 2 * FL_BATCH_MAX };
+    enum { FITS_CACHE = 20000, AHEAD = 2 * FL_BATCH_MAX, FEW_TOPICS = 100, TOPICS_AHEAD = 4 };
     const fl_held_replica *fetched = sim->cluster->slot_count > FITS_CACHE ? held : end;
     while (held != end) {
         for (; fetched != end && fetched - held < AHEAD; fetched++) {
             prefetch(sim, fetched);
+        }
+        if (end - held > TOPICS_AHEAD && sim->cluster->topic_count > FEW_TOPICS) {
+            prefetch_topic(sim, held + TOPICS_AHEAD);
         }
         fl_traits traits = fl_traits_of(sim, &sim->partitions[held->partition]);
         gathering *batch = place(sim, *held, traits, errand);

@@ -44,7 +44,7 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
     topic->segment_time = (double)fl_from_ms(config->segment_ms);
     topic->segment_records = (double)config->segment_bytes / layout->record_size;
     topic->capacity = (double)config->buffer_memory * (double)layout->producers / layout->record_size;
-    topic->kept = delivery_timeout(topic);
+    topic->kept = topic->most_kept = delivery_timeout(topic);
     topic->may_back_up |= !layout->keyed || topic->total_rate * delivery_timeout(topic) > topic->capacity;
     if (topic->blocked_count) {
         mark_dirty(sim, topic);
@@ -65,6 +65,7 @@ FL_OUTLINED static void advance(const fl_sim *sim, fl_topic_run *topic) {
     if (topic->blocked_count) {
         double most = fl_lesser(topic->capacity, topic->blocked_rate * delivery_timeout(topic));
         topic->buffered = fl_lesser(topic->buffered + topic->blocked_rate * topic->slope[BLOCKED] * offered, most);
+        topic->kept = fl_lesser(topic->kept + topic->slope[BLOCKED] * offered, topic->most_kept);
         double waiting = topic->waiting + (1 - topic->admitted) * offered;
         topic->waiting = fl_lesser(waiting, (double)fl_from_ms(topic->config.max_block_ms) * sim->intensity);
         topic->refused += waiting - topic->waiting;
@@ -101,6 +102,7 @@ void fl_traffic_unblock(fl_sim *sim, fl_topic_run *topic, size_t count, double r
 /* Lets `clock` of the records that wait in send() into the buffer. */
 static void admit_waiting(fl_topic_run *topic, double clock) {
     topic->waiting -= clock;
+    topic->kept += topic->slope[BLOCKED] * clock;
     topic->clock[BLOCKED] += topic->slope[BLOCKED] * clock;
     topic->clock[FLOWING] += topic->slope[FLOWING] * clock;
     topic->buffered += topic->blocked_rate * topic->slope[BLOCKED] * clock;
@@ -114,10 +116,10 @@ void fl_traffic_plan(fl_sim *sim, int32_t index) {
     topic->admitted = 1;
     topic->slope[BLOCKED] = diverted ? 0 : 1;
     topic->slope[FLOWING] = diverted ? topic->total_rate / open_rate : 1;
-    topic->kept = diverted ? 0 : delivery_timeout(topic);
+    topic->most_kept = diverted ? 0 : delivery_timeout(topic);
 
     fl_time due = FL_NEVER;
-    if (topic->blocked_rate * topic->kept <= topic->capacity) {
+    if (topic->blocked_rate * topic->most_kept <= topic->capacity) {
         admit_waiting(topic, topic->waiting); /* Expiry frees the buffer before it fills. */
     } else {
         double room = fl_greater(topic->capacity - topic->buffered, 0) / topic->blocked_rate;
@@ -128,12 +130,13 @@ void fl_traffic_plan(fl_sim *sim, int32_t index) {
         } else {
             /* Full: a record gets in only as another expires. */
             bool expiring = sim->now >= topic->expiring_from;
-            topic->kept = topic->capacity / topic->blocked_rate;
-            topic->admitted = expiring ? topic->kept / delivery_timeout(topic) : 0;
+            topic->most_kept = topic->capacity / topic->blocked_rate;
+            topic->admitted = expiring ? topic->most_kept / delivery_timeout(topic) : 0;
             topic->slope[BLOCKED] = topic->slope[FLOWING] = topic->admitted;
             due = expiring ? FL_NEVER : topic->expiring_from;
         }
     }
+    topic->kept = topic->blocked_count ? fl_lesser(topic->kept, topic->most_kept) : topic->most_kept;
     topic->pace = topic->slope[FLOWING] * sim->intensity;
     fl_schedule(sim, fl_timer_of_topic(sim, index), due);
 }

@@ -12,7 +12,7 @@
 #include "sim/slow.h"
 #include "sim/traffic.h"
 
-FL_RARE static void survey_unusual(fl_visit *visit) {
+FL_OUTLINED static void survey_unusual(fl_visit *visit) {
     const fl_sim *sim = visit->sim;
     FL_EACH_SLOT(slot, visit->unusual) {
         int32_t node = visit->nodes[slot];
@@ -34,27 +34,30 @@ FL_RARE static void survey_unusual(fl_visit *visit) {
     }
 }
 
-fl_visit fl_visit_survey(fl_sim *sim, int32_t index) {
+/* Field by field: clearing the whole visit first costs a small topic a tenth of its time. */
+void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t index) {
     fl_partition *partition = &sim->partitions[index];
     fl_traits traits = fl_traits_of(sim, partition);
-    fl_visit visit = {.sim = sim,
-                      .topic = fl_topic_now(sim, partition->topic),
-                      .partition = partition,
-                      .replicas = &sim->replicas[partition->first_slot],
-                      .nodes = &sim->slot_nodes[partition->first_slot],
-                      .index = index,
-                      .slot_count = partition->slot_count,
-                      .errand_slot = FL_NO_SLOT,
-                      .state = &partition->state,
-                      .roles = &partition->roles,
-                      .serving = (fl_slot_set)(traits >> FL_LANE_SERVING),
-                      .fetching = (fl_slot_set)(traits >> FL_LANE_FETCHING),
-                      .usable = (fl_slot_set)(traits >> FL_LANE_USABLE),
-                      .unusual = (fl_slot_set)(traits >> FL_LANE_UNUSUAL)};
-    if (visit.unusual) {
-        survey_unusual(&visit);
+    visit->sim = sim;
+    visit->topic = fl_topic_now(sim, partition->topic);
+    visit->partition = partition;
+    visit->replicas = &sim->replicas[partition->first_slot];
+    visit->nodes = &sim->slot_nodes[partition->first_slot];
+    visit->index = index;
+    visit->slot_count = partition->slot_count;
+    visit->errand_slot = FL_NO_SLOT;
+    visit->state = &partition->state;
+    visit->roles = &partition->roles;
+    visit->recorder = NULL;
+    visit->common = NULL;
+    visit->serving = (fl_slot_set)(traits >> FL_LANE_SERVING);
+    visit->fetching = (fl_slot_set)(traits >> FL_LANE_FETCHING);
+    visit->usable = (fl_slot_set)(traits >> FL_LANE_USABLE);
+    visit->unusual = (fl_slot_set)(traits >> FL_LANE_UNUSUAL);
+    visit->stale = visit->slow = visit->no_clients = visit->no_producer = visit->aimed = visit->lingering = 0;
+    if (visit->unusual) {
+        survey_unusual(visit);
     }
-    return visit;
 }
 
 void fl_visit_pass_time(fl_visit *visit) {
@@ -65,7 +68,7 @@ void fl_visit_pass_time(fl_visit *visit) {
 }
 
 void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition) {
-    *visit = fl_visit_survey(sim, partition);
+    fl_visit_survey(visit, sim, partition);
     fl_visit_pass_time(visit);
 }
 

@@ -36,7 +36,7 @@ void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition);
 void fl_visit_end(fl_visit *visit);
 
 /* fl_visit_begin is these two steps. */
-fl_visit fl_visit_survey(fl_sim *sim, int32_t partition);
+void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t partition);
 void fl_visit_pass_time(fl_visit *visit);
 
 /* Visits all of a broker's partitions, after a change to the broker alone. */

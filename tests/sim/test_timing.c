@@ -124,6 +124,15 @@ static void a_full_buffer_fails_keyed_records_and_keyless_ones_go_elsewhere(void
     assert_between(mean("acked + failed"), 6000000 - 2, 6000000 + 2);
 }
 
+/* 32 MiB holds 16.8 s of two partitions' traffic. The second keeps no more for coming back a moment after the first. */
+static void records_that_have_expired_stay_expired_when_the_buffer_empties(void **state) {
+    (void)state;
+    play(1, "cluster: {brokers: 2, racks: 2, recovery: 1000GB/s}\nconfig: {max.block.ms: 0}\nduration: 10m\n"
+            "topics: [{name: orders, assignment: [[1], [2]], rate: 2000/s}]\n"
+            "faults: [{kind: stop, broker: all, at: 10s, for: 400s}]");
+    assert_between(fl_number("s.db", "SELECT max(records) - min(records) FROM events WHERE kind = 'expiry'"), 0, 200);
+}
+
 /* 100 s behind on 20 MB/s. The leader's 100 MB/s has 60 to spare beside its two followers' live traffic. */
 static void catching_up_takes_the_backlog_over_the_spare_bandwidth(void **state) {
     (void)state;
@@ -187,6 +196,7 @@ int main(void) {
         folder_test(a_zookeeper_mode_rebalance_needs_more_than_ten_percent),
         folder_test(the_lag_rule_acts_after_thirty_to_forty_five_seconds_unless_the_partition_is_idle),
         folder_test(a_full_buffer_fails_keyed_records_and_keyless_ones_go_elsewhere),
+        folder_test(records_that_have_expired_stay_expired_when_the_buffer_empties),
         folder_test(catching_up_takes_the_backlog_over_the_spare_bandwidth),
         folder_test(a_log_of_a_given_size_must_be_copied_whole),
         folder_test(a_power_cut_loses_what_was_appended_since_the_last_write_to_disk),
