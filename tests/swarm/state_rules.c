@@ -64,11 +64,26 @@ static bool answers_clients(const fl_visit *now, int slot) {
            !(fl_cut_from(now->sim, now->nodes[slot]) & FL_FROM_CLIENTS);
 }
 
+/* Whether nothing stands between the producer and an answer from the controller's leader. */
+static bool is_unhindered(const fl_visit *now) {
+    int8_t leader = now->state->leader;
+    if (!answers_clients(now, leader) || now->roles->target != leader || fl_set_has(now->no_producer, leader)) {
+        return false;
+    }
+    const fl_partition_state *view = fl_view(now, leader);
+    fl_slot_set awaited = (view->isr | now->roles->proposed_isr | now->lingering) & ~fl_slot_bit(leader);
+    return now->topic->config.acks != FL_ACKS_ALL ||
+           (!(awaited & ~fl_followers_of(now, leader, now->roles->trailing)) &&
+            fl_set_size(view->isr) >= now->topic->config.min_insync_replicas);
+}
+
 static void check_status(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->roles.status & FL_OFFLINE), watch,
                now->index, "offline means no working leader", "the status is %#x", partition->roles.status);
     if (partition->roles.status & FL_UNWRITABLE) {
+        FL_REQUIRE(!is_unhindered(now) || fl_sim_next(watch->live) == watch->now, watch, now->index,
+                   "unwritable has a reason", "slot %d could answer", now->state->leader);
         return;
     }
     bool writable = partition->roles.flowing && answers_clients(now, partition->roles.writer);
