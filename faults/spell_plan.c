@@ -90,7 +90,8 @@ fl_spell_plan *fl_spell_plan_new(fl_time duration, int32_t policy_count, int32_t
                             .group_count = group_count,
                             .aftermaths_us = fl_allocate((size_t)fault_count, sizeof(double)),
                             .windows_us = fl_allocate((size_t)fault_count, sizeof(double)),
-                            .healthy = fl_allocate(bins, sizeof(double))};
+                            .healthy = fl_allocate(bins, sizeof(double)),
+                            .crowding = fl_allocate((size_t)policy_count * (size_t)(1 + group_count), sizeof(double))};
     plan->chances = fl_untuned_chances(plan);
     for (size_t bin = 0; bin < bins; bin++) {
         plan->healthy[bin] = 1;
@@ -104,6 +105,7 @@ void fl_spell_plan_free(fl_spell_plan *plan) {
         free(plan->aftermaths_us);
         free(plan->windows_us);
         free(plan->healthy);
+        free(plan->crowding);
         free(plan);
     }
 }

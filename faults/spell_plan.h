@@ -42,6 +42,7 @@ typedef struct {
     double *aftermaths_us; /* for each fault: how long the cluster takes to heal, beyond any `for` that is drawn */
     double *windows_us;    /* for each fault on the calendar: see spell_calendar.h */
     double *healthy;       /* for each policy and bin: the chance that no spell is under way, outside the windows */
+    double *crowding;      /* for each policy, its whole cluster and then each group: see experiments/rare/crowding.h */
 } fl_spell_plan;
 
 /* With the untuned chances, no aftermaths or windows, and a cluster that is always healthy. */

@@ -9,6 +9,7 @@ typedef struct {
     fl_sample values[FL_MEASURE_COUNT];
     fl_sample differences[FL_MEASURE_COUNT];
     double latest[FL_MEASURE_COUNT]; /* the baseline's are what the other policies of a trial are paired with */
+    double crowding;
 } tally;
 
 struct fl_summary {
@@ -42,11 +43,18 @@ static tally *tally_of(const fl_summary *summary, int policy, int group) {
     return &summary->tallies[(size_t)policy * (size_t)(summary->group_count + 1) + (size_t)(group + 1)];
 }
 
+void fl_summary_expect_spells(fl_summary *summary, const double *crowding, int policy_count) {
+    summary->weighted = TRUE;
+    for (int row = 0; row < policy_count * (summary->group_count + 1); row++) {
+        summary->tallies[row].crowding = crowding[row];
+    }
+}
+
 /* What one trial adds to a mean. A weight scales only what the spell changed. */
-static double contribution(const double *metrics, int measure, double weight) {
+static double contribution(const tally *own, const double *metrics, int measure, double weight) {
     switch (measure) {
     case FL_MEASURE_P_LOSS:
-        return weight * (metrics[FL_METRIC_LOST] > 0);
+        return metrics[FL_METRIC_LOST] > 0 ? weight * (1 + own->crowding) : 0;
     case FL_METRIC_ACKED:
         return metrics[measure] - (weight - 1) * metrics[FL_METRIC_FAILED];
     case FL_METRIC_COMMIT_LATENCY_MS:
@@ -56,13 +64,14 @@ static double contribution(const double *metrics, int measure, double weight) {
     }
 }
 
-static void add(fl_summary *summary, int policy, double weight, const fl_metrics *total, const fl_metrics *groups) {
+void fl_summary_add(fl_summary *summary, int policy, double weight, const fl_metrics *total, const fl_metrics *groups) {
+    summary->heaviest = fmax(summary->heaviest, weight);
     for (int group = FL_WHOLE_CLUSTER; group < summary->group_count; group++) {
         const double *metrics = group == FL_WHOLE_CLUSTER ? total->values : groups[group].values;
         const tally *baseline = tally_of(summary, 0, group);
         tally *own = tally_of(summary, policy, group);
         for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
-            double value = contribution(metrics, measure, weight);
+            double value = contribution(own, metrics, measure, weight);
             own->latest[measure] = value;
             fl_sample_add(&own->values[measure], value);
             if (policy > 0) {
@@ -70,17 +79,6 @@ static void add(fl_summary *summary, int policy, double weight, const fl_metrics
             }
         }
     }
-}
-
-void fl_summary_add(fl_summary *summary, int policy, const fl_metrics *total, const fl_metrics *groups) {
-    add(summary, policy, 1, total, groups);
-}
-
-void fl_summary_add_spell(fl_summary *summary, int policy, double weight, const fl_metrics *total,
-                          const fl_metrics *groups) {
-    summary->weighted = TRUE;
-    summary->heaviest = fmax(summary->heaviest, weight);
-    add(summary, policy, weight, total, groups);
 }
 
 static double ceiling_of(const fl_summary *summary, int metric) {

@@ -21,12 +21,12 @@ fl_summary *fl_summary_new(int policy_count, int group_count, fl_time duration);
 void fl_summary_free(fl_summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_summary, fl_summary_free)
 
-/* Adds one policy's outcome of one trial. Give trials in order, and within each trial every policy, from 0. */
-void fl_summary_add(fl_summary *summary, int policy, const fl_metrics *total, const fl_metrics *groups);
+/* Each trial will be one weighted spell; the estimates are still those of a whole trial. For each policy, its whole
+ * cluster and then each group, a spell with loss counts 1 + `crowding` times towards p_loss. */
+void fl_summary_expect_spells(fl_summary *summary, const double *crowding, int policy_count);
 
-/* Likewise, where each trial is one weighted spell. The estimates are still those of a whole trial. */
-void fl_summary_add_spell(fl_summary *summary, int policy, double weight, const fl_metrics *total,
-                          const fl_metrics *groups);
+/* Adds one policy's outcome of one trial. Give trials in order, and within each trial every policy, from 0. */
+void fl_summary_add(fl_summary *summary, int policy, double weight, const fl_metrics *total, const fl_metrics *groups);
 
 /* These may be called between any two trials. `group` is an index or FL_WHOLE_CLUSTER. What is unknown is NaN. */
 fl_estimate fl_summary_estimate(const fl_summary *summary, int policy, int group, int measure);

@@ -68,7 +68,6 @@ void fl_summarise_trials(fl_db *db, fl_summary *summary) {
     g_autofree char *metrics = fl_schema_each_metric(", %s");
     g_autoptr(sqlite3_stmt) totals =
         fl_db_prepare(db, "SELECT policy_id, weight%s FROM trial_rows ORDER BY trial, 1", metrics);
-    gboolean weighted = fl_is_weighted(db);
     g_autoptr(sqlite3_stmt) group_totals =
         fl_db_prepare(db, "SELECT policy_id%s FROM group_trial_rows ORDER BY trial, 1, group_id", metrics);
     g_autofree fl_metrics *groups = g_new0(fl_metrics, group_count);
@@ -78,11 +77,6 @@ void fl_summarise_trials(fl_db *db, fl_summary *summary) {
         for (int group = 0; group < group_count && fl_db_step(db, group_totals); group++) {
             read_metrics(group_totals, 1, &groups[group]);
         }
-        int policy = sqlite3_column_int(totals, 0);
-        if (weighted) {
-            fl_summary_add_spell(summary, policy, sqlite3_column_double(totals, 1), &total, groups);
-        } else {
-            fl_summary_add(summary, policy, &total, groups);
-        }
+        fl_summary_add(summary, sqlite3_column_int(totals, 0), sqlite3_column_double(totals, 1), &total, groups);
     }
 }

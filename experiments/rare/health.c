@@ -3,12 +3,13 @@
 #include <math.h>
 
 #include "analysis/statistics/sample.h"
+#include "experiments/rare/refusals.h"
 #include "faults/schedule.h"
 #include "faults/spell_calendar.h"
 
 enum { TRIES = 16, SPELLS_MIN = 128, SPELLS_MAX = 65536 };
 
-/* With less, the intervals were measured to cover too seldom. */
+/* With less, spells grow long and the estimates lean too hard on the measured share. */
 static const double healthy_min = 0.75;
 
 /* The standard error to reach, as a share of the healthy share. FL_WEIGHTED_TOLERANCE allows for it. */
@@ -16,6 +17,9 @@ static const double error_max = 0.003;
 
 /* A window is this many times the longest that its fault was seen to take. */
 static const double window_margin = 2;
+
+/* Aiming does nothing for a spell's length, so these spells seldom do. */
+static const double unaimed_odds = 100;
 
 static void measure_faults(fl_pilot *pilot, int index, fl_stream stream) {
     const fl_policy *policy = &pilot->study->policies[index];
@@ -52,12 +56,11 @@ static gboolean refuse_unhealthy(const fl_pilot *pilot, int policy, double healt
         worst = load_of(pilot, policy, fault) > load_of(pilot, policy, worst) ? fault : worst;
     }
     const fl_policy *own = &pilot->study->policies[policy];
-    g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
-                "--rare needs a cluster that is healthy at least %.0f%% of the time, and under the policy '%s' it is "
-                "so about %.0f%% of the time, most of all because of the fault '%s'; run without --rare, or leave that "
-                "fault out",
-                100 * healthy_min, own->name, floor(100 * healthy), own->faults[worst].name);
-    return FALSE;
+    return fl_refuse_rare(
+        pilot->study, own, error,
+        "needs a cluster that is healthy at least %.0f%% of the time, and this one is so about %.0f%% of the time, "
+        "most of all because of '%s'; leave that fault out",
+        100 * healthy_min, floor(100 * healthy), own->faults[worst].name);
 }
 
 /* Spells would last as long as whole trials, so this is settled before any is played. */
@@ -89,7 +92,7 @@ static void steer_by_load(fl_pilot *pilot) {
     for (int32_t fault = 0; fault < plan->fault_count; fault++) {
         firsts[fault] += total > 0 ? 0.2 * total / plan->fault_count : 1;
         plan->chances[fl_dial_of(plan, fault, 0, FL_CHOOSE_MORE).first + true] = 0;
-        plan->chances[fl_dial_of(plan, fault, 0, FL_CHOOSE_AIM).first + FL_AIM_NOWHERE] = 100;
+        plan->chances[fl_dial_of(plan, fault, 0, FL_CHOOSE_AIM).first + FL_AIM_NOWHERE] = unaimed_odds;
     }
 }
 

@@ -1,10 +1,11 @@
 /* refusals.h: the studies that cannot be cut into spells. Each refusal names the cause. */
 #pragma once
 
-#include "experiments/rare/pilot.h"
+#include "experiments/scenario/study.h"
 
-/* What the scenario alone shows. */
+/* As far as the scenario alone shows. */
 gboolean fl_check_spells_possible(const fl_study *study, GError **error);
 
-/* p_loss counts on spells with loss coming independently of each other. This asks the pilot's spells if they do. */
-gboolean fl_check_losses_independent(const fl_pilot *pilot, GError **error);
+/* The text follows "--rare", and ends with what to do. `policy` may be NULL. Returns FALSE. */
+gboolean fl_refuse_rare(const fl_study *study, const fl_policy *policy, GError **error, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);

@@ -2,13 +2,14 @@
 
 #include <math.h>
 
+#include "experiments/rare/crowding.h"
 #include "experiments/rare/health.h"
 #include "experiments/rare/refusals.h"
 #include "experiments/rare/tuning.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_spell_plan, fl_spell_plan_free)
 
-enum { FIELD_COUNT = 5 };
+enum { FIELD_COUNT = 6 };
 
 typedef struct {
     const char *name;
@@ -19,6 +20,7 @@ typedef struct {
 static field field_of(fl_spell_plan *plan, int nth) {
     const field fields[FIELD_COUNT] = {
         {"healthy", plan->healthy, (size_t)plan->policy_count * FL_HEALTH_BINS},
+        {"crowding", plan->crowding, (size_t)plan->policy_count * (size_t)(1 + plan->group_count)},
         {"aftermaths_us", plan->aftermaths_us, (size_t)plan->fault_count},
         {"windows_us", plan->windows_us, (size_t)plan->fault_count},
         {"untuned_share", &plan->untuned_share, 1},
@@ -59,6 +61,15 @@ fl_spell_plan *fl_read_sampling(const fl_study *study) {
     return plan;
 }
 
+fl_summary *fl_summary_for(const fl_study *study) {
+    fl_summary *summary = fl_summary_new(study->policy_count, study->policies[0].cluster.group_count, study->duration);
+    if (study->sampling) {
+        g_autoptr(fl_spell_plan) plan = fl_read_sampling(study);
+        fl_summary_expect_spells(summary, plan->crowding, study->policy_count);
+    }
+    return summary;
+}
+
 gboolean fl_plan_sampling(fl_study *study, int jobs, GError **error) {
     if (!fl_check_spells_possible(study, error)) {
         return FALSE;
@@ -69,7 +80,7 @@ gboolean fl_plan_sampling(fl_study *study, int jobs, GError **error) {
         return FALSE;
     }
     fl_tune(&pilot);
-    if (!fl_check_losses_independent(&pilot, error)) {
+    if (!fl_measure_crowding(&pilot, error)) {
         return FALSE;
     }
     study->sampling = write_plan(plan);

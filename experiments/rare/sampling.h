@@ -2,6 +2,7 @@
  * into the results, so that any spell can be played again without the pilots. */
 #pragma once
 
+#include "analysis/statistics/summary.h"
 #include "experiments/scenario/study.h"
 #include "faults/spell_plan.h"
 
@@ -10,3 +11,6 @@ gboolean fl_plan_sampling(fl_study *study, int jobs, GError **error);
 
 /* What the text lacks is 0, so that a damaged plan gives other trials and no worse. */
 fl_spell_plan *fl_read_sampling(const fl_study *study);
+
+/* An empty summary for the study's kind of trials. */
+fl_summary *fl_summary_for(const fl_study *study);

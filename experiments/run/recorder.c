@@ -3,6 +3,7 @@
 #include "analysis/store/breakdowns.h"
 #include "analysis/store/estimates.h"
 #include "analysis/store/log.h"
+#include "experiments/rare/sampling.h"
 #include "experiments/run/gauges.h"
 
 /* The time between commits doubles up to a limit, and is always so many times what rewriting the estimates takes. */
@@ -96,12 +97,7 @@ static void store_outcome(void *context, const fl_outcome *outcome) {
         fl_write_incidents(recorder->writer, &recorder->stored, outcome);
     }
     fl_write_totals(recorder->writer, &recorder->stored, outcome, recorder->record);
-    if (recorder->study->sampling) {
-        fl_summary_add_spell(recorder->summary, recorder->stored.policy, outcome->weight, &outcome->total,
-                             outcome->groups);
-    } else {
-        fl_summary_add(recorder->summary, recorder->stored.policy, &outcome->total, outcome->groups);
-    }
+    fl_summary_add(recorder->summary, recorder->stored.policy, outcome->weight, &outcome->total, outcome->groups);
     fl_breakdown_add(recorder->breakdown, recorder->stored.policy, recorder->stored.cluster, recorder->study->duration,
                      outcome, outcome->weight);
     advance(recorder->study, &recorder->stored, outcome);
@@ -173,7 +169,7 @@ fl_recorder *fl_recorder_new(fl_db *db, const fl_study *study, int64_t trials_ma
     recorder->goal = goal;
     recorder->writer = fl_writer_new(db);
     recorder->gauges = fl_gauges_new(study, recorder->writer);
-    recorder->summary = fl_summary_new(study->policy_count, study->policies[0].cluster.group_count, study->duration);
+    recorder->summary = fl_summary_for(study);
     fl_summarise_trials(db, recorder->summary);
     recorder->breakdown = fl_read_breakdown(db);
     recorder->tally = recorder->committed = fl_read_tally(db);

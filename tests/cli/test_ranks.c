@@ -8,6 +8,13 @@
 /* Open MPI never frees much of what it allocates. */
 #define MPIRUN "ASAN_OPTIONS=detect_leaks=0 timeout 120 mpirun --allow-run-as-root --oversubscribe --bind-to none "
 
+static void ranks_share_a_rare_run_and_end_it_alike(void **state) {
+    (void)state;
+    const char *run = "faultline run '" FAULTLINE_SOURCE_DIR "/tests/rare/mixes/unclean.yaml' --rare --precision 20%";
+    fl_shell(0, "%s -o one.db && " MPIRUN "-n 2 %s -o two.db", run, run);
+    fl_assert_same_results("one.db", "two.db");
+}
+
 static void ranks_give_the_rows_of_one_machine(void **state) {
     (void)state;
     const char *options = "--trials 1001 --max-size 2MB --outages";
@@ -48,6 +55,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
 #ifdef FAULTLINE_HAS_MPI
         folder_test(ranks_give_the_rows_of_one_machine),
+        folder_test(ranks_share_a_rare_run_and_end_it_alike),
         folder_test(ranks_resume_with_fewer_trials_than_threads),
         folder_test(a_refusal_ends_every_rank),
 #else

@@ -27,7 +27,7 @@ static fl_comparison *study(const truth *policies, int count, int trials, guint3
             fl_metrics metrics = {{[FL_METRIC_UNWRITABLE] = -log(u) * policies[policy].minutes * MINUTE_A_YEAR,
                                    [FL_METRIC_ACKED] = 1e9,
                                    [FL_METRIC_LOST] = u < policies[policy].p_loss ? policies[policy].records : 0}};
-            fl_summary_add(summary, policy, &metrics, NULL);
+            fl_summary_add(summary, policy, 1, &metrics, NULL);
         }
     }
     fl_comparison *comparison = g_new(fl_comparison, 1);
