@@ -5,6 +5,7 @@
 
 /* Each round is half as long as all before it. They end once every aim rests on enough spells, or at either limit. */
 enum { FIRST_ROUND = 200, EFFECTIVE_SPELLS_ENOUGH = 100, SPELLS_MAX = 30000, EVENTS_MAX = 100000000 };
+enum { UNTUNED_SPELLS_MAX = 8000 };
 
 static const double untuned_share = 0.25;
 
@@ -91,11 +92,22 @@ static int64_t events_a_policy(const fl_pilot *pilot) {
     return events / pilot->plan->policy_count;
 }
 
+static void play_round(fl_pilot *pilot) {
+    fl_pilot_play(pilot, MAX(fl_pilot_count(pilot) / 2, FIRST_ROUND));
+}
+
 void fl_tune(fl_pilot *pilot) {
+    fl_spell_plan *plan = pilot->plan;
     fl_pilot_forget(pilot);
-    pilot->plan->untuned_share = untuned_share;
+    plan->untuned_share = untuned_share;
+    turn_dials(pilot);
+    /* An obvious way of losing data would end the search at once, and the ways to combine faults are many. */
+    int64_t untuned_spells = fl_min(FIRST_ROUND * plan->fault_count * plan->fault_count, UNTUNED_SPELLS_MAX);
+    while (fl_pilot_count(pilot) < untuned_spells && events_a_policy(pilot) < EVENTS_MAX / 2) {
+        play_round(pilot);
+    }
     while (turn_dials(pilot) < EFFECTIVE_SPELLS_ENOUGH && fl_pilot_count(pilot) < SPELLS_MAX &&
            events_a_policy(pilot) < EVENTS_MAX) {
-        fl_pilot_play(pilot, MAX(fl_pilot_count(pilot) / 2, FIRST_ROUND));
+        play_round(pilot);
     }
 }

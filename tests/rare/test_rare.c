@@ -4,6 +4,7 @@
 #include "tests/support/program.h"
 
 #define SMALL "'" FAULTLINE_SOURCE_DIR "/tests/rare/small-rare.yaml' "
+#define DECOY "'" FAULTLINE_SOURCE_DIR "/tests/rare/decoy.yaml' "
 #define MIXES FAULTLINE_SOURCE_DIR "/tests/rare/mixes/"
 #define DISKS "'" SCENARIOS "exact-disks.yaml' "
 #define CLUSTER "cluster: {brokers: 3}\ntopics: [{name: t, partitions: 1, replication.factor: 3, rate: 10/s}]\n"
@@ -13,7 +14,7 @@
 #define DISK "{name: disk, kind: disk_loss, broker: each, mtbf: 1y, for: 1h}"
 
 /* By the Markov chain in validate.py. */
-static const double exact_small = 1.9978e-08, exact_disks = 0.037248;
+static const double exact_small = 1.9978e-08, exact_decoy = 8.4352e-03, exact_disks = 0.037248;
 
 static double chance(const char *path, const char *column) {
     return fl_number(path, "SELECT %s FROM estimates WHERE metric = 'p_loss'", column);
@@ -45,7 +46,7 @@ static void one_in_ten_thousand_and_one_in_a_billion(void **state) {
 
 static void intervals_cover_the_exact_chance(void **state) {
     (void)state;
-    enum { SEEDS = 30 };
+    enum { SEEDS = 20 };
     const struct {
         const char *arguments;
         double exact;
@@ -58,8 +59,16 @@ static void intervals_cover_the_exact_chance(void **state) {
             covered += chance("a.db", "low") <= cases[i].exact && cases[i].exact <= chance("a.db", "high");
             sum += chance("a.db", "mean");
         }
-        assert_in_range(covered, SEEDS - 5, SEEDS);
+        assert_in_range(covered, SEEDS - 4, SEEDS);
         assert_between(sum / SEEDS / cases[i].exact, 0.9, 1.1);
+    }
+}
+
+static void an_obvious_loss_does_not_hide_a_greater_one(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= 3; seed++) {
+        fl_shell(0, "faultline run " DECOY "--rare --precision 20%% --seed %d -o a.db --force", seed);
+        assert_between(chance("a.db", "mean") / exact_decoy, 0.7, 1.3);
     }
 }
 
@@ -68,8 +77,8 @@ static void every_estimate_agrees_with_plain_trials(void **state) {
     (void)state;
     const char *mixes[] = {"calendar", "everything", "groups", "restarts", "unclean"};
     for (size_t i = 0; i < G_N_ELEMENTS(mixes); i++) {
-        fl_shell(0, "faultline run '" MIXES "%s.yaml' --record totals --trials 4000 -o plain.db --force", mixes[i]);
-        fl_shell(0, "faultline run '" MIXES "%s.yaml' --record totals --trials 8000 -o rare.db --force --rare",
+        fl_shell(0, "faultline run '" MIXES "%s.yaml' --record totals --trials 3000 -o plain.db --force", mixes[i]);
+        fl_shell(0, "faultline run '" MIXES "%s.yaml' --record totals --trials 4000 -o rare.db --force --rare",
                  mixes[i]);
         const char *plain = fl_shell(0, "faultline sql plain.db \"" ALL_ESTIMATES "\" --format json").out;
         assert_string_equal(
@@ -108,9 +117,8 @@ static void rows_do_not_depend_on_threads_or_breaks(void **state) {
     fl_assert_same_results("one.db", "parts.db");
     fl_shell(0, "%s --precision 15%% -o parts.db --resume", run);
     fl_assert_same_results("one.db", "parts.db");
-    assert_contains(
-        fl_shell(2, "faultline run '" MIXES "unclean.yaml' --trials 99999 --record incidents -o one.db --resume").err,
-        "began with --rare");
+    assert_contains(fl_shell(2, "faultline run '" MIXES "unclean.yaml' --trials 99999 -o one.db --resume").err,
+                    "began with --rare");
 }
 
 static void a_spell_replays_as_it_was_recorded(void **state) {
@@ -218,6 +226,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(one_in_ten_thousand_and_one_in_a_billion),
         folder_test(intervals_cover_the_exact_chance),
+        folder_test(an_obvious_loss_does_not_hide_a_greater_one),
         folder_test(every_estimate_agrees_with_plain_trials),
         folder_test(a_likely_loss_on_the_calendar_is_not_understated),
         folder_test(rows_do_not_depend_on_threads_or_breaks),

@@ -75,6 +75,7 @@ def coverage(program: str, seeds: int, wanted: list[str]) -> bool:
     disks, durability = SCENARIOS / "exact-disks.yaml", SCENARIOS / "durability.yaml"
     rare = ("--rare", "--precision", "10%", "--time-limit", "1h")
     cases: dict[str, tuple[tuple[int, float, float], tuple[object, ...]]] = {
+        "decoy": ((2, 50 * 24, 8), (HERE / "decoy.yaml", *rare)),
         "plain": ((1, 60 * 24, 72), (disks, "--trials", 1000)),
         "plain-precision": ((1, 60 * 24, 72), (disks, "--precision", "20%")),
         "exact-disks": ((1, 60 * 24, 72), (disks, *rare)),
@@ -85,6 +86,8 @@ def coverage(program: str, seeds: int, wanted: list[str]) -> bool:
     good = True
     for name in wanted or cases:
         exact = exact_chance(*cases[name][0])
+        if name == "decoy":
+            exact = 1 - (1 - exact) * math.exp(-1 / 1000)  # the fire
         runs = [run(program, *cases[name][1], "--seed", seed) for seed in range(1, seeds + 1)]
         chances = [estimates["default", "", "p_loss"] for estimates, _ in runs]
         covered = sum(chance.low <= exact <= chance.high for chance in chances) / seeds
