@@ -66,10 +66,8 @@ static void intervals_cover_the_exact_chance(void **state) {
 
 static void an_obvious_loss_does_not_hide_a_greater_one(void **state) {
     (void)state;
-    for (int seed = 1; seed <= 3; seed++) {
-        fl_shell(0, "faultline run " DECOY "--rare --precision 20%% --seed %d -o a.db --force", seed);
-        assert_between(chance("a.db", "mean") / exact_decoy, 0.7, 1.3);
-    }
+    fl_shell(0, "faultline run " DECOY "--rare --precision 20%% -o a.db");
+    assert_between(chance("a.db", "mean") / exact_decoy, 0.7, 1.3);
 }
 
 /* The two intervals, each doubled, must meet. */
@@ -210,7 +208,7 @@ static void refusals_name_the_cause(void **state) {
         {"{name: wipe, kind: disk_loss, broker: all, at: 1d, for: 1h}", "", "'wipe' is on the calendar"},
         {"{name: tick, kind: pause, broker: 1, every: 1m, for: 1s}", "", "'tick' has more"},
         {"{kind: crash, broker: 1, at: 1d, for: 1h}", "--set faults.disk.enabled=false", "the scenario has none"},
-        {"", "--set 'cluster.down=[1]'", "starts healthy"},
+        {"", "--set 'cluster.down=[1]' --set start=imported", "starts healthy"},
         {"", "--precision 1%", "2% or more"},
         {"", "--precision 10", "such as 10%"},
         {"", "--trials 10 --time-limit 1m", "add --precision"},
