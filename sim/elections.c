@@ -77,7 +77,8 @@ void fl_elections_note_leaderless(const fl_visit *visit) {
         sim->operator_draw =
             fl_uniform(sim->stream, FL_DRAW_OPERATOR, (uint64_t)sim->cause.fault, (uint64_t)(sim->now / FL_HOUR));
     }
-    fl_notes(visit)->force_at = sim->now + fl_quantile(&visit->topic->config.operator_delay, sim->operator_draw);
+    fl_notes(visit)->force_at =
+        sim->now + fl_max(fl_quantile(&visit->topic->config.operator_delay, sim->operator_draw), 1);
 }
 
 static bool rebalances(const fl_sim *sim) {
@@ -132,9 +133,8 @@ FL_EFFECT list_for_rebalance(const fl_batch *batch, int preferred) {
 
 FL_EFFECT await_operator(const fl_batch *batch, int slot) {
     FL_EACH_VISIT(visit, batch) {
-        if (fl_notes(visit)->force_at > visit->sim->now) {
-            fl_visit_wake(visit, fl_notes(visit)->force_at, slot);
-        }
+        fl_time force_at = fl_notes(visit)->force_at;
+        fl_visit_wake(visit, force_at > visit->sim->now ? force_at : FL_NEVER, slot);
     }
 }
 

@@ -47,7 +47,7 @@ typedef struct {
     uint8_t status;
     uint8_t watermark;     /* the target's */
     bool flowing;          /* `writer` appends the producer's records */
-    uint8_t watched : 4;   /* it may have asked to be woken */
+    uint8_t watched : 4;   /* `wake_at` and `wake_slot` hold */
     uint8_t rerouting : 4; /* the producer has yet to learn of a new leader */
 } fl_roles;
 
@@ -63,7 +63,7 @@ typedef struct {
     float commit_lag; /* microseconds from append to commit */
 
     fl_roles roles;
-    int8_t wake_slot; /* the replica whose broker's timer covers `wake_at`, or FL_NO_SLOT */
+    int8_t wake_slot; /* the replica whose broker's timer covers `wake_at` */
     uint8_t slot_count;
     bool forked;     /* some logs have diverged */
     bool imbalanced; /* listed for the next preferred leader rebalance */
@@ -186,7 +186,7 @@ typedef struct {
 
     const fl_held_replica *replicas;
     int32_t replica_count;
-    int32_t slow_faults, waking; /* waking counts the partitions that rely on its timer */
+    int32_t slow_faults;
     uint16_t dir_faults[FL_LOG_DIRS_MAX];
     uint64_t offline_dirs, reported_dirs;
     uint64_t fresh_dirs; /* replaced, which the controller learns only after it has unfenced the broker */

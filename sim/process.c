@@ -39,7 +39,8 @@ void fl_node_changed(fl_sim *sim, int32_t node) {
         sim->membership->review(sim, node);
         /* A broker that serves nothing matters only to producers that still wait for it. */
         fl_traits either = before | sim->traits[node];
-        if ((either >> FL_LANE_SERVING | either >> FL_LANE_FETCHING) & 1 || sim->nodes[node].waking) {
+        if ((either >> FL_LANE_SERVING | either >> FL_LANE_FETCHING) & 1 ||
+            fl_timers_due(&sim->timers, fl_timer_of_node(node, FL_TIMER_WAKE)) < FL_NEVER) {
             fl_refresh_broker(sim, node);
         }
     }

@@ -20,13 +20,17 @@ static bool waits_for_isr(const fl_visit *visit) {
     return visit->topic->config.acks == FL_ACKS_ALL;
 }
 
+void fl_append_arrived(const fl_visit *visit, int writer) {
+    fl_partition *partition = visit->partition;
+    int64_t arrived =
+        fl_max((int64_t)(partition->phase + partition->rate * visit->topic->clock[true]), partition->sent);
+    visit->replicas[writer].end += arrived - partition->sent;
+    partition->sent = arrived;
+}
+
 FL_EFFECT append(const fl_batch *batch, int writer) {
-    double clock = batch->common->topic->clock[true];
     FL_EACH_VISIT(visit, batch) {
-        fl_partition *partition = visit->partition;
-        int64_t arrived = fl_max((int64_t)(partition->phase + partition->rate * clock), partition->sent);
-        visit->replicas[writer].end += arrived - partition->sent;
-        partition->sent = arrived;
+        fl_append_arrived(visit, writer);
     }
 }
 

@@ -6,8 +6,9 @@
 
 #include "sim/visit.h"
 
-/* Appends what has arrived, if the partition is flowing. */
+/* Appends what has arrived, if the partition is flowing: as a rule, and as part of an effect. */
 void fl_producer_append(fl_visit *visit);
+void fl_append_arrived(const fl_visit *visit, int writer);
 
 /* Stops a flowing partition. Records that have no answer yet go back to the buffer. */
 void fl_producer_stop(fl_visit *visit);

@@ -41,10 +41,14 @@ static void raise_to(fl_replica *leader, int64_t copied) {
     leader->high_watermark = fl_max(leader->high_watermark, copied);
 }
 
+void fl_follow_log_end(const fl_visit *visit, int leader, bool growing) {
+    raise_to(&visit->replicas[leader], end_before(visit, leader, growing, visit->partition->commit_lag));
+}
+
 FL_EFFECT follow_log_end(const fl_batch *batch, int leader) {
     bool growing = grows(batch->common, leader);
     FL_EACH_VISIT(visit, batch) {
-        raise_to(&visit->replicas[leader], end_before(visit, leader, growing, visit->partition->commit_lag));
+        fl_follow_log_end(visit, leader, growing);
     }
 }
 
@@ -141,24 +145,21 @@ void fl_step_down(fl_visit *visit, int leader) {
     visit->roles->leading &= ~fl_slot_bit(leader);
 }
 
+/* The controller's leader gives each member of the ISR the whole lag time, and expects nothing of the others. */
 FL_EFFECT open_epoch(const fl_batch *batch, int leader) {
+    const fl_visit *common = batch->common;
+    bool rightful = leader == common->state->leader;
+    fl_time caught_up_at[FL_SLOTS_MAX];
+    for (int slot = 0; slot < common->slot_count; slot++) {
+        caught_up_at[slot] = fl_set_has(common->state->isr, slot) ? common->sim->now : -FL_NEVER;
+    }
     FL_EACH_VISIT(visit, batch) {
+        for (int slot = 0; rightful && slot < visit->slot_count; slot++) {
+            visit->replicas[slot].caught_up_at = caught_up_at[slot];
+        }
         visit->replicas[leader].epoch_start = visit->replicas[leader].end;
         visit->replicas[leader].caught_up_at = -FL_NEVER;
-    }
-}
-
-/* A new leader gives each member of the ISR the whole lag time, and expects nothing of the others. */
-FL_EFFECT restart_lag_clock(const fl_batch *batch, int slot) {
-    fl_time caught_up_at = fl_set_has(batch->common->state->isr, slot) ? batch->common->sim->now : -FL_NEVER;
-    FL_EACH_VISIT(visit, batch) {
-        visit->replicas[slot].caught_up_at = caught_up_at;
-    }
-}
-
-FL_EFFECT look_for_doomed_records(const fl_batch *batch, int leader) {
-    FL_EACH_VISIT(visit, batch) {
-        if (fl_log_lacks_acked(visit, leader)) {
+        if (rightful && fl_log_lacks_acked(visit, leader)) {
             fl_note_doomed_records(FL_ASIDE(visit));
         }
     }
@@ -169,10 +170,6 @@ static void take_office(fl_visit *visit, int leader) {
     visit->roles->leading |= fl_slot_bit(leader);
     if (leader == visit->state->leader) {
         visit->roles->unheard = visit->state->isr & ~fl_slot_bit(leader);
-        FL_EACH_SLOT(slot, fl_all_slots(visit) & ~fl_slot_bit(leader)) {
-            fl_do(visit, restart_lag_clock, (int)slot);
-        }
-        fl_do(visit, look_for_doomed_records, leader);
         visit->lingering &= visit->state->isr;
     }
 }

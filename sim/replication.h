@@ -26,3 +26,6 @@ fl_watermark fl_watermark_of(const fl_visit *visit, int leader);
 
 /* Brings the high watermark of the producer's target up to now. */
 void fl_advance_high_watermark(fl_visit *visit);
+
+/* The same for a steady one, as part of an effect. */
+void fl_follow_log_end(const fl_visit *visit, int leader, bool growing);

@@ -56,7 +56,6 @@ static void reset_partition(fl_sim *sim, int32_t index, double phase) {
         .first_slot = layout->first_slot,
         .commit_lag = partition->commit_lag,
         .roles = {.leading = 1, .trailing = state.assigned & ~1, .watermark = FL_WATERMARK_STEADY, .flowing = true},
-        .wake_slot = FL_NO_SLOT,
         .slot_count = layout->slot_count};
     sim->notes[index] = (fl_partition_notes){.first_phase = phase, .first_pair = sim->notes[index].first_pair};
     const fl_topic *topic = &sim->cluster->topics[layout->topic];

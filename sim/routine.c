@@ -420,6 +420,8 @@ void fl_run_errand(fl_sim *sim, const fl_held_replica *replicas, size_t count, f
 void fl_run_broker_errand(fl_sim *sim, int32_t node, fl_errand errand) {
     const fl_broker *broker = &sim->nodes[node];
     errand.one_broker = true;
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_WAKE),
+                FL_NEVER); /* Each partition that needs it will ask again. */
     run_errand(sim, broker->replicas, broker->replicas + broker->replica_count, errand,
                sim->abnormal == (sim->traits[node] != FL_NORMAL_TRAITS));
 }

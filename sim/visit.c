@@ -60,10 +60,22 @@ void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t index) {
     }
 }
 
+/* The usual case, in one pass over the batch. */
+FL_EFFECT append_and_commit(const fl_batch *batch, int leader) {
+    FL_EACH_VISIT(visit, batch) {
+        fl_append_arrived(visit, leader);
+        fl_follow_log_end(visit, leader, true);
+    }
+}
+
 void fl_visit_pass_time(fl_visit *visit) {
-    fl_producer_append(visit);
-    fl_catch_up_read(visit);
-    fl_advance_high_watermark(visit);
+    if (visit->roles->flowing && visit->roles->watermark == FL_WATERMARK_STEADY && !visit->roles->chasing) {
+        fl_do(visit, append_and_commit, visit->roles->writer);
+    } else {
+        fl_producer_append(visit);
+        fl_catch_up_read(visit);
+        fl_advance_high_watermark(visit);
+    }
     fl_page_cache_track(visit);
 }
 
@@ -72,39 +84,17 @@ void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition) {
     fl_visit_pass_time(visit);
 }
 
-static void cancel_wake(const fl_visit *visit) {
-    if (visit->partition->wake_slot != FL_NO_SLOT) {
-        int32_t node = visit->nodes[visit->partition->wake_slot];
-        visit->partition->wake_slot = FL_NO_SLOT;
-        if (--visit->sim->nodes[node].waking == 0) {
-            fl_schedule(visit->sim, fl_timer_of_node(node, FL_TIMER_WAKE), FL_NEVER);
-        }
-    }
-}
-
 void fl_visit_wake(const fl_visit *visit, fl_time time, int slot) {
     fl_partition *partition = visit->partition;
-    if (time < (partition->wake_slot == FL_NO_SLOT ? FL_NEVER : partition->wake_at)) {
-        cancel_wake(visit);
+    if (!visit->roles->watched || time < partition->wake_at) {
         partition->wake_at = time;
         partition->wake_slot = (int8_t)slot;
-        visit->sim->nodes[visit->nodes[slot]].waking++;
         fl_schedule_by(visit->sim, fl_timer_of_node(visit->nodes[slot], FL_TIMER_WAKE), time);
     }
 }
 
-FL_EFFECT cancel_wakes(const fl_batch *batch, int unused) {
-    (void)unused;
-    FL_EACH_VISIT(visit, batch) {
-        cancel_wake(visit);
-    }
-}
-
 void fl_visit_end(fl_visit *visit) {
-    if (visit->roles->watched) {
-        fl_do(visit, cancel_wakes, 0);
-        visit->roles->watched = false;
-    }
+    visit->roles->watched = false;
     do {
         fl_replication_arrange(visit);
     } while (fl_isr_expand(visit));
@@ -130,7 +120,7 @@ void fl_wake_partitions(fl_sim *sim, int32_t node) {
     for (int32_t i = 0; i < broker->replica_count; i++) {
         fl_held_replica held = broker->replicas[i];
         const fl_partition *partition = &sim->partitions[held.partition];
-        if (partition->wake_slot != held.slot) {
+        if (!partition->roles.watched || partition->wake_slot != held.slot) {
             continue;
         }
         if (partition->wake_at > sim->now) {

@@ -46,7 +46,8 @@ void fl_refresh_partition(fl_sim *sim, int32_t partition);
 /* Handles FL_TIMER_WAKE. */
 void fl_wake_partitions(fl_sim *sim, int32_t node);
 
-/* Asks for another visit by `time`. One timer for `slot`'s broker serves all that ask for the same reason. */
+/* Asks for another visit by `time`. One timer for `slot`'s broker serves all that ask for the same reason.
+ * The rule then sets `watched`. */
 void fl_visit_wake(const fl_visit *visit, fl_time time, int slot);
 
 static inline fl_traits fl_traits_of(const fl_sim *sim, const fl_partition *partition) {

@@ -71,6 +71,15 @@ static void unclean_election_enabled_while_offline_waits_for_the_periodic_task(v
     assert_between(last("kind = 'unclean_election'"), 390, 400);
 }
 
+static void an_operator_with_no_delay_forces_the_election_at_once(void **state) {
+    (void)state;
+    play(1, "cluster: {brokers: 2, racks: 2}\nconfig: {operator.unclean.election.delay: 0s}\nduration: 2m\n"
+            "topics: [{name: orders, assignment: [[1, 2]], rate: 1/s}]\n"
+            "faults: [{kind: isolate, broker: 2, from: [brokers], at: 0s, for: forever},"
+            " {kind: stop, broker: 1, at: 100s, for: forever}]");
+    assert_between(first("reason = 'operator'"), 100, 100.1);
+}
+
 /* Case 34. */
 static void a_zookeeper_mode_controller_raises_the_leader_epoch_when_it_shrinks_an_isr(void **state) {
     (void)state;
@@ -192,6 +201,7 @@ int main(void) {
         folder_test(a_new_controller_gives_a_dead_broker_a_whole_session),
         folder_test(without_a_quorum_one_dead_follower_stops_acks_all),
         folder_test(unclean_election_enabled_while_offline_waits_for_the_periodic_task),
+        folder_test(an_operator_with_no_delay_forces_the_election_at_once),
         folder_test(a_zookeeper_mode_controller_raises_the_leader_epoch_when_it_shrinks_an_isr),
         folder_test(a_zookeeper_mode_rebalance_needs_more_than_ten_percent),
         folder_test(the_lag_rule_acts_after_thirty_to_forty_five_seconds_unless_the_partition_is_idle),
