@@ -149,7 +149,7 @@ void fl_step_down(fl_visit *visit, int leader) {
 FL_EFFECT open_epoch(const fl_batch *batch, int leader) {
     const fl_visit *common = batch->common;
     bool rightful = leader == common->state->leader;
-    fl_time caught_up_at[FL_SLOTS_MAX];
+    fl_time caught_up_at[FL_SLOTS_MAX] = {0};
     for (int slot = 0; slot < common->slot_count; slot++) {
         caught_up_at[slot] = fl_set_has(common->state->isr, slot) ? common->sim->now : -FL_NEVER;
     }

@@ -53,7 +53,7 @@ static inline bool fl_load_member(fl_visit *visit, const fl_batch *batch, const 
 /* `name` is a copy of the common visit that the compiler keeps in registers, as long as all that takes it is inlined.
  */
 #define FL_EACH_VISIT(name, batch)                                                                            \
-    for (fl_visit name##_copy = *(batch)->common, *name = &name##_copy; name; (name) = NULL)                  \
+    for (fl_visit name##_copy = *(batch)->common, *(name) = &name##_copy; name; (name) = NULL)                \
         for (const fl_member *name##_member = (batch)->members, *name##_end = name##_member + (batch)->count; \
              fl_load_member(name, batch, name##_member, name##_end); name##_member++)
 
