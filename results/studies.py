@@ -83,11 +83,12 @@ class Run:
         return Estimate(*self.rows(query, policy, metric)[0])
 
     def sign(self, policy: str, other: str, metric: str) -> int:
-        """Of policy minus other, or 0 if that is not sure. Only a difference from the baseline is paired."""
+        """Of policy minus other, or 0 if that is not sure. Sure is a paired difference, or intervals apart."""
         query = "SELECT low, high FROM differences WHERE policy = ? AND baseline = ? AND metric = ?"
         for first, second, direction in ((policy, other, 1), (other, policy, -1)):
             for low, high in self.rows(query, first, second, metric):
-                return direction * (int(low > 0) - int(high < 0))
+                if low > 0 or high < 0:
+                    return direction if low > 0 else -direction
         a, b = self.estimate(policy, metric), self.estimate(other, metric)
         return int(a.low > b.high) - int(a.high < b.low)
 
@@ -181,8 +182,9 @@ class Study:
         script = [
             f"set terminal svg size 820,{height} font 'sans-serif,13' background 'white' noenhanced",
             "set encoding utf8; set logscale x; set format x '%h'; set grid xtics; set errorbars small; set border 1",
+            "set xtics add ('1k' 1e3, '10k' 1e4, '100k' 1e5, '1M' 1e6, '10M' 1e7, '100M' 1e8, '1B' 1e9)",
             f"set xtics nomirror; set yrange [{len(self.names) - 0.4}:-0.6]",
-            f"set key at screen 0.5, screen {1 - 8 / height:.3f} center top horizontal maxrows 1 samplen 1",
+            f"set key at screen 0.5, screen {1 - 8 / height:.3f} center top vertical maxrows 1 samplen 1",
             f"set multiplot layout 1,{len(metrics)} margins {left:.3f},0.97,{60 / height:.3f},{1 - 36 / height:.3f}"
             " spacing 0.06",
             *(self._panel(place, metric) for place, metric in enumerate(metrics)),
