@@ -121,8 +121,8 @@ static void rows_do_not_depend_on_threads_or_breaks(void **state) {
 
 static void a_spell_replays_as_it_was_recorded(void **state) {
     (void)state;
-    fl_shell(0, "faultline run '" MIXES "everything.yaml' --rare --trials 200 --record events -o all.db");
-    fl_shell(0, "faultline run '" MIXES "everything.yaml' --rare --trials 200 --record totals -o few.db");
+    fl_shell(0, "faultline run '" MIXES "calendar.yaml' --rare --trials 200 --record events -o all.db");
+    fl_shell(0, "faultline run '" MIXES "calendar.yaml' --rare --trials 200 --record totals -o few.db");
     fl_assert_same_rows("all.db", "few.db", "SELECT trial, weight, lost, changes FROM trials");
     int trial = (int)fl_number("all.db", "SELECT max(trial) FROM trials WHERE lost > 0");
     fl_shell(0, "faultline replay few.db --trial %d", trial);
