@@ -92,6 +92,14 @@ static void warn_if_some_lack(fl_db *db, fl_record_level needs) {
                      tally.trials_done);
 }
 
+static void warn_if_unweighted(fl_db *db, const char *sql) {
+    if (fl_is_weighted(db) && !g_regex_match_simple("\\bweight\\b", sql, G_REGEX_CASELESS, 0) &&
+        g_regex_match_simple("\\b((group_)?trials|incidents|losses|events|gauges)\\b", sql, G_REGEX_CASELESS, 0)) {
+        fl_print_warning("these trials were steered towards loss, so counts and means of them mislead unless each is "
+                         "multiplied by its trial's weight, as in avg(weight * lost)");
+    }
+}
+
 /* Four figures, or all before the point. */
 static double rounded(double value) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -180,6 +188,9 @@ static gboolean run_query(const char *path, const char *text, char **values, fl_
         return FALSE;
     }
     warn_if_some_lack(db, of_one_trial ? FL_RECORD_TOTALS : needs);
+    if (!named) {
+        warn_if_unweighted(db, text);
+    }
     return TRUE;
 }
 

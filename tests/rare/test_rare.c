@@ -152,6 +152,8 @@ static void every_reader_weighs_the_trials(void **state) {
     assert_string_equal(fl_rows("a.db", "SELECT mean IS NULL FROM estimates WHERE metric = 'longest_outage_s'"), "1");
     assert_contains(fl_shell(0, "faultline explain a.db").out,
                     fl_rows("a.db", "SELECT id FROM incidents ORDER BY weight * lost DESC LIMIT 1"));
+    assert_contains(fl_shell(0, "faultline sql a.db 'SELECT avg(lost) FROM trials'").err, "steered towards loss");
+    assert_string_equal(fl_shell(0, "faultline sql a.db 'SELECT avg(weight * lost) FROM trials'").err, "");
     fl_shell(0, "faultline compare a.db --require 'p_loss<1e-7'");
     fl_shell(3, "faultline compare a.db --require 'p_loss<1e-8'");
 }
