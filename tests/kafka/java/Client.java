@@ -46,7 +46,7 @@ public final class Client {
     public static void main(String[] args) throws Exception {
         Client client = new Client(args[0], new PrintWriter(new FileWriter(args[1]), true));
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
-        for (String line; (line = requests.readLine()) != null; ) {
+        for (String line; (line = requests.readLine()) != null;) {
             JsonNode request = JSON.readTree(line);
             new Thread(() -> System.out.println(client.reply(request))).start();
         }
@@ -61,11 +61,14 @@ public final class Client {
         }
     }
 
-    /** An admin client stays with the broker that it first chose, even one that has gone silent. So each try gets its own. */
+    /**
+     * An admin client stays with the broker that it first chose, even one that has gone silent. So each try gets its
+     * own.
+     */
     private Object persist(JsonNode request) throws Exception {
-        Map<String, Object> impatient = Map.of("bootstrap.servers", servers, "request.timeout.ms", 3000,
-                "default.api.timeout.ms", 3000, "socket.connection.setup.timeout.ms", 300,
-                "socket.connection.setup.timeout.max.ms", 300);
+        Map<String, Object> impatient =
+                Map.of("bootstrap.servers", servers, "request.timeout.ms", 3000, "default.api.timeout.ms", 3000,
+                        "socket.connection.setup.timeout.ms", 300, "socket.connection.setup.timeout.max.ms", 300);
         while (true) {
             try (Admin admin = Admin.create(impatient)) {
                 return serve(admin, request);
@@ -85,13 +88,20 @@ public final class Client {
             case "controller":
                 return admin.describeCluster().controller().get().id();
             case "describe":
-                return admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).partitions().stream()
-                        .map(Client::state).toList();
+                return admin.describeTopics(List.of(topic))
+                        .allTopicNames()
+                        .get()
+                        .get(topic)
+                        .partitions()
+                        .stream()
+                        .map(Client::state)
+                        .toList();
             case "create":
                 create(admin, topic, request.get("assignment"), settings(request));
                 break;
             case "place":
-                var replica = new TopicPartitionReplica(topic, request.get("partition").asInt(), request.get("broker").asInt());
+                var replica = new TopicPartitionReplica(
+                        topic, request.get("partition").asInt(), request.get("broker").asInt());
                 admin.alterReplicaLogDirs(Map.of(replica, request.get("directory").asText())).all().get();
                 break;
             case "connect":
@@ -105,7 +115,8 @@ public final class Client {
             case "reassign":
                 Map<TopicPartition, Optional<NewPartitionReassignment>> moves = new HashMap<>();
                 for (JsonNode move : request.get("moves")) {
-                    moves.put(partition(move), Optional.of(new NewPartitionReassignment(integers(move.get("replicas")))));
+                    moves.put(
+                            partition(move), Optional.of(new NewPartitionReassignment(integers(move.get("replicas")))));
                 }
                 admin.alterPartitionReassignments(moves).all().get();
                 break;
@@ -115,10 +126,17 @@ public final class Client {
                 admin.electLeaders(ElectionType.valueOf(request.get("type").asText()), partitions).partitions().get();
                 break;
             case "set":
-                List<AlterConfigOp> changes = settings(request).entrySet().stream()
-                        .map(each -> new AlterConfigOp(new ConfigEntry(each.getKey(), each.getValue()), AlterConfigOp.OpType.SET))
-                        .toList();
-                admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes)).all().get();
+                List<AlterConfigOp> changes =
+                        settings(request)
+                                .entrySet()
+                                .stream()
+                                .map(each
+                                        -> new AlterConfigOp(new ConfigEntry(each.getKey(), each.getValue()),
+                                                AlterConfigOp.OpType.SET))
+                                .toList();
+                admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes))
+                        .all()
+                        .get();
                 break;
             default:
                 throw new IllegalArgumentException("unknown request " + request);
@@ -126,7 +144,8 @@ public final class Client {
         return true;
     }
 
-    private static void create(Admin admin, String topic, JsonNode assignment, Map<String, String> settings) throws Exception {
+    private static void create(Admin admin, String topic, JsonNode assignment, Map<String, String> settings)
+            throws Exception {
         Map<Integer, List<Integer>> replicas = new HashMap<>();
         assignment.forEach(each -> replicas.put(replicas.size(), integers(each)));
         CreateTopicsOptions patient = new CreateTopicsOptions().timeoutMs(60_000); // A second try would find it exists.
@@ -154,7 +173,9 @@ public final class Client {
 
     private static Map<String, String> settings(JsonNode request) {
         Map<String, String> settings = new HashMap<>();
-        request.get("settings").fieldNames().forEachRemaining(key -> settings.put(key, request.get("settings").get(key).asText()));
+        request.get("settings")
+                .fieldNames()
+                .forEachRemaining(key -> settings.put(key, request.get("settings").get(key).asText()));
         return settings;
     }
 }

@@ -25,9 +25,11 @@ final class Traffic {
         this.value = "x".repeat(recordSize).getBytes(StandardCharsets.US_ASCII);
     }
 
-    /** Never returns. A ledger line is: topic, partition, number, when offered, when settled, and "acked" or the error. */
+    /**
+     * Never returns. A ledger line is: topic, partition, number, when offered, when settled, and "acked" or the error.
+     */
     void run(long startMs, PrintWriter ledger) {
-        for (long next = 0; ; next++) {
+        for (long next = 0;; next++) {
             long number = next;
             long dueMs = startMs + (long) ((number - number % partitions) * 1000 / rate);
             while (System.currentTimeMillis() < dueMs) {
@@ -37,7 +39,8 @@ final class Traffic {
             byte[] key = Long.toString(number).getBytes(StandardCharsets.US_ASCII);
             producer.send(new ProducerRecord<>(topic, partition, key, value), (metadata, error) -> {
                 String fate = error == null ? "acked" : error.getClass().getSimpleName();
-                ledger.println(topic + " " + partition + " " + number + " " + dueMs + " " + System.currentTimeMillis() + " " + fate);
+                ledger.println(topic + " " + partition + " " + number + " " + dueMs + " " + System.currentTimeMillis()
+                        + " " + fate);
             });
         }
     }
