@@ -14,7 +14,7 @@ static bool is_same(const fl_outcome *a, const fl_outcome *b) {
 
 typedef struct {
     GArray *events;
-    fl_time tied_at; /* two brokers' timers for their partitions were due at once: batches may change which is first */
+    fl_time tied_at; /* two timers that visits set were due at once: batches may change which is first */
 } unbatched_run;
 
 static void collect(void *context, const fl_event *events, size_t count) {
@@ -25,7 +25,8 @@ static void run_without_routines(void *context, fl_sim *sim) {
     unbatched_run *run = context;
     fl_routines_free(sim->routines);
     sim->routines = NULL;
-    int next = 0;
+    int next = (fl_timers_due(&sim->timers, FL_TIMER_REBALANCE) == fl_sim_next(sim)) +
+               (fl_timers_due(&sim->timers, FL_TIMER_UNCLEAN) == fl_sim_next(sim));
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         next += fl_timers_due(&sim->timers, fl_timer_of_node(node, FL_TIMER_WAKE)) == fl_sim_next(sim);
     }
