@@ -141,7 +141,7 @@ static void read_topics(reading *read) {
             .name = keep(snapshot, fl_column_text(rows, 0)),
             .configs = configs_text(snapshot, configs),
             .min_isr = min_isr ? (int)json_integer_value(min_isr) : sqlite3_column_int(rows, 2),
-            .partitions = snapshot->partitions + first,
+            .partitions = read->partition_count ? &snapshot->partitions[first] : NULL,
             .partition_count = CLAMP(sqlite3_column_int(rows, 1), 0, read->partition_count - first),
         };
         g_array_append_val(topics, topic);

@@ -61,7 +61,8 @@ static char *shown_configs(const fl_cluster *cluster, const fl_topic_config *con
 
 static gboolean has_random_faults(const fl_study *study) {
     for (const fl_policy *policy = study->policies; policy < study->policies + study->policy_count; policy++) {
-        for (const fl_fault *fault = policy->faults; fault < policy->faults + policy->fault_count; fault++) {
+        for (int nth = 0; nth < policy->fault_count; nth++) {
+            const fl_fault *fault = &policy->faults[nth];
             if (fault->enabled && fault->random) {
                 return TRUE;
             }
@@ -134,7 +135,8 @@ static void write_topics(fl_inserter *topics, const fl_policy *policy) {
 }
 
 static void write_config_changes(fl_inserter *changes, const fl_policy *policy, const fl_fault *fault) {
-    for (const fl_patch *patch = fault->set.patches; patch < fault->set.patches + fault->set.patch_count; patch++) {
+    for (int nth = 0; nth < fault->set.patch_count; nth++) {
+        const fl_patch *patch = &fault->set.patches[nth];
         for (size_t index = 0; index < G_N_ELEMENTS(shown_settings); index++) {
             const shown_setting *setting = &shown_settings[index];
             if (setting->offset == patch->offset) {
@@ -213,7 +215,8 @@ void fl_write_catalogue(fl_db *db, const fl_study *study) {
                                         fl_text(policy->overrides), fl_text(policy->settings), fl_integer(layout)});
         write_nodes(nodes, policy);
         write_topics(topics, policy);
-        for (const fl_fault *fault = policy->faults; fault < policy->faults + policy->fault_count; fault++) {
+        for (int nth = 0; nth < policy->fault_count; nth++) {
+            const fl_fault *fault = &policy->faults[nth];
             write_config_changes(changes, policy, fault);
         }
         if (layout == index) {

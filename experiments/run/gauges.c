@@ -99,7 +99,8 @@ static void set_fenced(fl_gauges *gauges, broker_view *broker, bool fenced) {
 }
 
 static void change_settings(fl_gauges *gauges, const fl_fault *fault) {
-    for (const fl_patch *patch = fault->set.patches; patch < fault->set.patches + fault->set.patch_count; patch++) {
+    for (int nth = 0; nth < fault->set.patch_count; nth++) {
+        const fl_patch *patch = &fault->set.patches[nth];
         if (patch->offset != offsetof(fl_topic_config, min_insync_replicas)) {
             continue;
         }
