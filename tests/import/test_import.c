@@ -193,13 +193,7 @@ static void sizes_and_retention_give_a_rate(void **state G_GNUC_UNUSED) {
 }
 
 static void an_overlay_outlives_the_import(void **state G_GNUC_UNUSED) {
-    fl_write_file("overlay.yaml",
-                  "cluster:\n  racks: {'Hall 3': [1, 2], b: [3, 4, 9]}\n  controllers: {count: 5}\n"
-                  "config: {acks: 1, min.insync.replicas: 3}\n"
-                  "topics:\n  - {name: '*', rate: 7/s}\n  - {name: 'parcel-*', rate: 2MB/s, config: {acks: all}}\n"
-                  "  - {name: gone, rate: 1/s}\n"
-                  "groups: {parcels: ['parcel-*']}\n"
-                  "faults:\n  - {kind: stop, broker: 1, at: 1m, for: 1m}\n");
+    fl_shell(0, "cp " FAULTLINE_SOURCE_DIR "/tests/import/overlay.yaml .");
     const char *text = scenario_of(DESCRIBE " --overlay overlay.yaml --set acks=0 --rack c=4");
     assert_contains(text, "\"Hall 3\": [1, 2]\n    b: [3, 9]\n    c: [4]\n");
     assert_contains(text, "  acks: 0\n");

@@ -1,6 +1,7 @@
 #include "tests/support/import.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "experiments/check/batches.h"
@@ -17,7 +18,8 @@ static void check_cluster(const char *scenario, const char *path, int64_t partit
         g_error("%s\n%s", error->message, scenario);
     }
     const fl_cluster *cluster = &study->policies->cluster;
-    g_assert(cluster->partition_count == partitions);
+    g_assert(partitions == FL_NOT_SAID || cluster->partition_count == partitions);
+    partitions = cluster->partition_count;
     g_autoptr(fl_present) present = fl_present_new(cluster, fl_assumptions_of(study->assumed));
     g_autofree fl_broker_load *loads = fl_broker_loads(present);
     g_auto(fl_findings) findings = fl_findings_of(present, loads);
@@ -39,23 +41,33 @@ static int64_t partitions_with_replicas(const fl_inventory *inventory) {
     return count;
 }
 
-char *fl_import_bytes(const void *bytes, size_t size) {
-    g_autofree char *path = NULL;
+static char *save(const char *bytes, size_t size) {
+    char *path = NULL;
     int file = g_file_open_tmp("faultline-XXXXXX", &path, NULL);
     ssize_t written = write(file, bytes, size);
     close(file);
     g_assert(written == (ssize_t)size);
+    return path;
+}
+
+char *fl_import_bytes(const void *bytes, size_t size) {
+    const char *feed = size ? memchr(bytes, '\f', size) : NULL;
+    size_t first_size = feed ? (size_t)(feed - (const char *)bytes) : size;
+    g_autofree char *path = save(bytes, first_size), *overlay = feed ? save(feed + 1, size - first_size - 1) : NULL;
 
     g_autoptr(GError) error = NULL;
     g_autoptr(fl_inventory) inventory = fl_inventory_read((const char *[]){path, NULL}, &error);
     int64_t partitions = inventory ? partitions_with_replicas(inventory) : 0;
-    g_autoptr(fl_supplement) nothing =
-        inventory ? fl_supplement_read(&(fl_supplement_request){0}, inventory, &error) : NULL;
-    g_autoptr(fl_imported) imported = nothing ? fl_imported_new(inventory, nothing, &error) : NULL;
+    g_autoptr(fl_supplement) supplement =
+        inventory ? fl_supplement_read(&(fl_supplement_request){.overlay_path = overlay}, inventory, &error) : NULL;
+    g_autoptr(fl_imported) imported = supplement ? fl_imported_new(inventory, supplement, &error) : NULL;
     if (imported) {
-        check_cluster(imported->text->str, path, partitions);
+        check_cluster(imported->text->str, path, overlay ? FL_NOT_SAID : partitions);
     }
     g_unlink(path);
+    if (overlay) {
+        g_unlink(overlay);
+    }
     g_assert(imported ? !error : error && error->code == FL_ERROR_INPUT);
     GString *result = g_string_new(imported ? imported->text->str : "refused: ");
     g_string_append(result, imported ? "" : error->message);
