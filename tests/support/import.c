@@ -41,19 +41,20 @@ static int64_t partitions_with_replicas(const fl_inventory *inventory) {
     return count;
 }
 
-static char *save(const char *bytes, size_t size) {
-    char *path = NULL;
-    int file = g_file_open_tmp("faultline-XXXXXX", &path, NULL);
-    ssize_t written = write(file, bytes, size);
-    close(file);
-    g_assert(written == (ssize_t)size);
+/* The name is the same each time, since GLib keeps the name of every YAML source for good. */
+static char *save(const char *role, const char *bytes, size_t size) {
+    char *path = g_strdup_printf("%s/faultline-%d-%s", g_get_tmp_dir(), getpid(), role);
+    gboolean saved = g_file_set_contents_full(
+        path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL);
+    g_assert(saved);
     return path;
 }
 
 char *fl_import_bytes(const void *bytes, size_t size) {
     const char *feed = size ? memchr(bytes, '\f', size) : NULL;
     size_t first_size = feed ? (size_t)(feed - (const char *)bytes) : size;
-    g_autofree char *path = save(bytes, first_size), *overlay = feed ? save(feed + 1, size - first_size - 1) : NULL;
+    g_autofree char *path = save("input", bytes, first_size),
+                    *overlay = feed ? save("overlay", feed + 1, size - first_size - 1) : NULL;
 
     g_autoptr(GError) error = NULL;
     g_autoptr(fl_inventory) inventory = fl_inventory_read((const char *[]){path, NULL}, &error);
