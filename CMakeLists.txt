@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(faultline VERSION 0.1.0 LANGUAGES C)
+project(faultline VERSION 0.1.0 DESCRIPTION "What failures will cost a Kafka cluster" LANGUAGES C)
 
 option(FAULTLINE_WERROR "Treat compiler warnings as errors" OFF)
 option(FAULTLINE_LTO "Optimise a release build at link time, where the compiler can" ON)
@@ -12,6 +12,8 @@ endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Without contraction, and without -march=native, one build gives the same rows on every machine.
@@ -46,12 +48,15 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED DOC "Chart.js 3, for reports")
 
-# One library for each layer; a layer links only to those that it may include.
+# One library for each layer; a layer links only to those that it may include. Its include path holds just
+# a link to its own folder, so an include of any other layer fails to compile.
 function(faultline_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(main|faultline)\\.c$")
   add_library(faultline_${name} STATIC ${sources})
-  target_include_directories(faultline_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/${name})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${PROJECT_BINARY_DIR}/layers/${name}/${name} SYMBOLIC)
+  target_include_directories(faultline_${name} PUBLIC ${PROJECT_BINARY_DIR}/layers/${name})
   target_link_libraries(faultline_${name} PUBLIC ${ARGN})
 endfunction()
 
@@ -96,16 +101,17 @@ endif()
 
 add_executable(faultline cli/main.c)
 target_link_libraries(faultline PRIVATE faultline_cli)
-install(TARGETS faultline)
+
+add_library(faultline_library SHARED experiments/library/faultline.c)
+target_link_libraries(faultline_library PRIVATE faultline_experiments)
+set_target_properties(faultline_library PROPERTIES OUTPUT_NAME faultline EXPORT_NAME faultline
+                                                   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # The program finds the bundled studies in share/faultline, in the build tree as when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/experiments ${PROJECT_BINARY_DIR}/share/faultline SYMBOLIC)
-file(GLOB_RECURSE studies CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/experiments experiments/*.yaml)
-foreach(study ${studies})
-  get_filename_component(folder ${study} DIRECTORY)
-  install(FILES experiments/${study} DESTINATION share/faultline/${folder})
-endforeach()
+
+include(cli/package/package.cmake)
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(CMOCKA_FOUND)

@@ -3,6 +3,8 @@ if(FAULTLINE_FAT_OBJECTS)
   add_link_options(-fno-lto)
 endif()
 
+include_directories(${PROJECT_SOURCE_DIR})
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(faultline_test_support STATIC ${support_sources})
 target_link_libraries(faultline_test_support PUBLIC faultline_cli PkgConfig::CMOCKA)
@@ -53,3 +55,7 @@ target_link_libraries(faultline_swarm PUBLIC faultline_experiments)
 add_executable(swarm swarm/main.c)
 target_link_libraries(swarm PRIVATE faultline_swarm)
 target_link_libraries(test_swarm PRIVATE faultline_swarm)
+
+# install/check builds this against an installed copy. Here it is compiled so that the linter sees it.
+add_library(example OBJECT install/example.c)
+target_include_directories(example PRIVATE ${PROJECT_SOURCE_DIR}/experiments/library)
