@@ -75,6 +75,7 @@ endfunction()
 
 faultline_layer(sim PkgConfig::GSL m)
 target_include_directories(faultline_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_compile_options(faultline_sim PRIVATE $<$<CONFIG:Release>:-funroll-loops>) # its loops over a batch are short
 faultline_layer(faults faultline_sim)
 faultline_layer(analysis faultline_sim PkgConfig::SQLITE PkgConfig::GLIB PkgConfig::JANSSON)
 faultline_embed(${CHART_JS} analysis/report/report.js analysis/report/report.css)
