@@ -19,6 +19,11 @@ static void the_tutorial_shows_what_the_program_prints(void **state) {
     assert_true(fl_check_transcript(FAULTLINE_SOURCE_DIR "/docs/tutorial.md") >= 15);
 }
 
+static void the_readme_shows_what_the_program_prints(void **state) {
+    (void)state;
+    assert_int_equal(fl_check_transcript(FAULTLINE_SOURCE_DIR "/README.md"), 1);
+}
+
 static void every_bundled_study_runs_by_name_with_no_warning(void **state) {
     (void)state;
     g_autoptr(GDir) folder = g_dir_open(FAULTLINE_SOURCE_DIR "/experiments", 0, NULL);
@@ -38,6 +43,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_transcript_allows_only_what_it_elides),
         folder_test(the_tutorial_shows_what_the_program_prints),
+        folder_test(the_readme_shows_what_the_program_prints),
         folder_test(every_bundled_study_runs_by_name_with_no_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
