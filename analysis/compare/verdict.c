@@ -58,11 +58,11 @@ static void append_gap(GString *text, const fl_comparison *comparison, int measu
     }
 }
 
-static void append_ratio(GString *text, int measure, double value, double baseline) {
+static void append_ratio(GString *text, const fl_comparison *comparison, int measure, double value, double baseline) {
     double ratio = baseline > 0 ? value / baseline : NAN;
     if (measure == FL_MEASURE_P_LOSS) {
-        g_string_append_printf(text, ", from %s to %s", baseline > 0 ? fl_say_percent(baseline).text : "none seen",
-                               value > 0 ? fl_say_percent(value).text : "none seen");
+        g_string_append_printf(text, ", from %s to %s%s", baseline > 0 ? fl_say_percent(baseline).text : "none seen",
+                               value > 0 ? fl_say_percent(value).text : "none seen", unit_of(comparison, measure).text);
     } else if (ratio >= 2) {
         g_string_append_printf(text, ", %s times as much", fl_say_number(ratio).text);
     } else if (ratio > 0 && fabs(ratio - 1) >= 1e-5) {
@@ -97,7 +97,8 @@ static char *ground_text(const fl_comparison *comparison, int policy, int group,
                                fl_say_percent(gap / fl_result_of(comparison, 0, group, measure)->value.mean).text);
     } else if (result->finding != FL_FINDING_SAME) {
         append_gap(text, comparison, measure, &result->difference);
-        append_ratio(text, measure, result->value.mean, fl_result_of(comparison, 0, group, measure)->value.mean);
+        append_ratio(text, comparison, measure, result->value.mean,
+                     fl_result_of(comparison, 0, group, measure)->value.mean);
     } else if (result->value.nonzero == 0) {
         g_string_append(text, comparison->trials > 1 ? "none seen under either" : "none under either");
     } else if (measure == FL_MEASURE_P_LOSS) {

@@ -25,6 +25,13 @@ const shorten = (text, length, letters = [...text]) =>
 const titled = (text) => ({ display: true, text, color: INK });
 const pick = (list, index) => list[index % list.length];
 
+// A fault keeps its colour from chart to chart.
+const faultOrder = new Map();
+function colourOf(fault) {
+  if (!faultOrder.has(fault)) faultOrder.set(fault, faultOrder.size);
+  return pick(COLOURS, faultOrder.get(fault));
+}
+
 function sayTime(seconds) {
   const [size, unit] = [[86400, "d"], [3600, "h"], [60, "min"]].find(([size]) => Math.abs(seconds) >= 2 * size) ?? [1, "s"];
   return `${+(seconds / size).toPrecision(3)} ${unit}`;
@@ -227,7 +234,7 @@ function causes(figure, data) {
   const datasets = data.causes.map((cause, i) => ({
     label: shorten(cause, 28),
     data: data.bars.map(({ values }) => values[i]),
-    backgroundColor: COLOURS[i],
+    backgroundColor: colourOf(cause),
     borderColor: "#fff",
     borderWidth: { right: 1 },
     pointStyle: "rect",
@@ -319,7 +326,7 @@ function nodeChart(figure, data) {
   const datasets = [
     marks("loss", "records lost", "crossRot", INK),
     marks("unclean_election", "unclean election", "triangle", "#f0e442"),
-    ...faults.map((fault, i) => bars(fault, shorten(fault, 28), pick(COLOURS.slice(0, 6), i), 0.5)),
+    ...faults.map((fault) => bars(fault, shorten(fault, 28), colourOf(fault), 0.5)),
     bars(null, "fenced", "#c3cad3", 0.82),
   ].filter((dataset) => dataset.data.length);
 
