@@ -1,10 +1,10 @@
 #include "sim/catch_up.h"
 
 #include "sim/bandwidth.h"
+#include "sim/errand.h"
 #include "sim/isr.h"
 #include "sim/log.h"
 #include "sim/replication.h"
-#include "sim/routine.h"
 #include "sim/slow.h"
 
 static const double one_fetch_bytes = 16 * 1024;

@@ -2,10 +2,10 @@
 
 #include "sim/commit.h"
 #include "sim/elections.h"
+#include "sim/errand.h"
 #include "sim/events.h"
 #include "sim/membership.h"
 #include "sim/process.h"
-#include "sim/routine.h"
 
 /* Besides its reason, how a broker leaves its ISRs in ZooKeeper mode. */
 enum {

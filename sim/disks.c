@@ -1,10 +1,10 @@
 #include "sim/disks.h"
 
+#include "sim/errand.h"
 #include "sim/log.h"
 #include "sim/membership.h"
 #include "sim/page_cache.h"
 #include "sim/process.h"
-#include "sim/routine.h"
 
 enum { ALL_DIRS = -1, METADATA_DIR = 0 };
 

@@ -1,7 +1,7 @@
 #include "sim/elections.h"
 
 #include "sim/commit.h"
-#include "sim/routine.h"
+#include "sim/errand.h"
 
 static const fl_time zookeeper_first_rebalance = 5 * FL_SECOND;
 

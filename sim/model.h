@@ -76,11 +76,11 @@ typedef struct {
     fl_time force_at;    /* when the operator forces an election, while there is no leader */
     fl_time proposed_at; /* of `proposed_isr` */
     fl_time visited_at;  /* kept only with page caches */
-    double first_phase;
-    float in_transit;   /* microseconds of traffic that acks=0 sent to a broker already gone */
-    int32_t incident;   /* the last that counted this partition; these two count from 1 */
-    int32_t doomed_in;  /* the incident in which a leader was elected without acknowledged records, or 0 */
-    int32_t first_pair; /* into fl_sim.forks */
+    double first_phase;  /* to rewind to */
+    float in_transit;    /* microseconds of traffic that acks=0 sent to a broker already gone */
+    int32_t incident;    /* the last that counted this partition; these two count from 1 */
+    int32_t doomed_in;   /* the incident in which a leader was elected without acknowledged records, or 0 */
+    int32_t first_pair;  /* into fl_sim.forks */
     fl_cause doomed_by;
 } fl_partition_notes;
 
@@ -236,6 +236,7 @@ typedef struct {
 typedef struct fl_page_cache fl_page_cache;
 typedef struct fl_membership fl_membership;
 typedef struct fl_routines fl_routines;
+typedef struct fl_gatherer fl_gatherer;
 
 enum { FL_TIMER_QUORUM, FL_TIMER_FAILOVER, FL_TIMER_SESSIONS, FL_TIMER_REBALANCE, FL_TIMER_UNCLEAN, FL_CLUSTER_TIMERS };
 
@@ -261,7 +262,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     fl_rules rules;
     fl_recording recording;
     fl_stream stream;
-    uint64_t salt;
+    uint64_t salt; /* of fl_race */
 
     const fl_cluster *cluster;
     fl_cluster_config config;
@@ -288,7 +289,8 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     FL_ARRAY(int32_t) touched; /* once a rewound trial has finished, the partitions that may have changed */
 
     fl_routines *routines; /* or NULL, to work through the rules in every visit */
-    fl_held_replica *due;  /* room to list every partition, for an errand */
+    fl_gatherer *gatherer;
+    fl_held_replica *due; /* room to list every partition, for an errand */
 
     fl_timers timers;
     fl_cause *timer_causes;

@@ -1,10 +1,10 @@
 /* outcome.c: ends a trial, and sums its metrics by topic, by group and overall. */
 #include "sim/availability.h"
+#include "sim/errand.h"
 #include "sim/events.h"
 #include "sim/incidents.h"
 #include "sim/log.h"
 #include "sim/producer.h"
-#include "sim/routine.h"
 
 /* Lists each partition once: under the first of its brokers that was touched. */
 static void list_touched(fl_sim *sim) {

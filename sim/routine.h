@@ -74,11 +74,32 @@ typedef struct {
     bool ends_trial; /* so nothing follows from it */
 } fl_errand;
 
-/* No partition may be listed twice. */
-void fl_run_errand(fl_sim *sim, const fl_held_replica *replicas, size_t count, fl_errand errand);
+/* Makes the whole visit, after fl_visit_survey. */
+void fl_follow_rules(fl_visit *visit, fl_errand errand, int slot);
 
-/* To all of a broker's partitions. */
-void fl_run_broker_errand(fl_sim *sim, int32_t node, fl_errand errand);
+/* The part of a partition's state that rules read. */
+enum { FL_STATE_SIZE = offsetof(fl_partition_state, isr_order) };
+
+/* All that the rules may read. */
+typedef struct {
+    uint64_t state[FL_STATE_SIZE / sizeof(uint64_t)], roles[sizeof(fl_roles) / sizeof(uint64_t)];
+    fl_traits traits;
+    uint64_t occasion;
+    void (*rules)(fl_visit *visit, int slot, int variant);
+} fl_situation;
+
+typedef struct {
+    fl_situation situation;
+    int32_t start; /* a step that does nothing, and holds the first state; 0 if this entry is free */
+    int32_t batch; /* the caller's: from 1, while one is being gathered */
+} fl_routine;
+
+/* `partition` is in that situation. The routine lasts until fl_routines_trim, which forgets all if there are many. */
+fl_routine *fl_routine_for(fl_routines *routines, const fl_situation *now, const fl_partition *partition);
+void fl_routines_trim(fl_routines *routines);
+
+void fl_routine_run(fl_sim *sim, const fl_routine *routine, fl_errand errand, int slot, fl_member *members,
+                    size_t count);
 
 fl_routines *fl_routines_new(void);
 void fl_routines_free(fl_routines *routines);

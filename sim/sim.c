@@ -6,6 +6,7 @@
 #include "sim/catch_up.h"
 #include "sim/controller.h"
 #include "sim/elections.h"
+#include "sim/errand.h"
 #include "sim/geometry.h"
 #include "sim/incidents.h"
 #include "sim/membership.h"
@@ -13,7 +14,6 @@
 #include "sim/page_cache.h"
 #include "sim/process.h"
 #include "sim/quorum.h"
-#include "sim/routine.h"
 #include "sim/traffic.h"
 
 #define ALLOCATE(pointer, count) ((pointer) = fl_allocate((size_t)(count), sizeof *(pointer)))
@@ -60,6 +60,7 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
         fl_timers_add(&sim->timers);
     }
     sim->routines = fl_routines_new();
+    sim->gatherer = fl_gatherer_new();
     fl_geometry_build(sim);
     return sim;
 }
@@ -74,7 +75,8 @@ void fl_sim_free(fl_sim *sim) {
     }
     fl_timers_free(&sim->timers);
     fl_routines_free(sim->routines);
-    void *owned[] = {sim->partitions,
+    void *owned[] = {sim->gatherer,
+                     sim->partitions,
                      sim->notes,
                      sim->topics,
                      sim->topic_metrics,

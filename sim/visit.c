@@ -3,12 +3,12 @@
 #include "sim/availability.h"
 #include "sim/catch_up.h"
 #include "sim/elections.h"
+#include "sim/errand.h"
 #include "sim/isr.h"
 #include "sim/network.h"
 #include "sim/page_cache.h"
 #include "sim/producer.h"
 #include "sim/replication.h"
-#include "sim/routine.h"
 #include "sim/slow.h"
 #include "sim/traffic.h"
 
