@@ -157,6 +157,8 @@ static void expire_sessions(fl_sim *sim) {
 static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
     fl_broker *broker = &sim->nodes[node];
     if (record == FL_REGISTER) {
+        broker->reported_dirs = 0;
+        fl_update_traits(sim, node);
         broker->heartbeating = broker->has_session = true;
         broker->phase = broker->logs == FL_LOGS_OPEN ? FL_READY : FL_LOADING;
         broker->last_heartbeat = sim->now;

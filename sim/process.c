@@ -135,7 +135,7 @@ void fl_process_load(fl_sim *sim, int32_t node) {
         }
         time += bytes / config->recovery * FL_SECOND;
     }
-    broker->offline_dirs = broker->reported_dirs = 0;
+    broker->offline_dirs = 0;
     for (int dir = 0; dir < config->log_dirs; dir++) {
         broker->offline_dirs |= (uint64_t)(broker->dir_faults[dir] > 0) << dir;
     }

@@ -6,6 +6,7 @@
 #include "sim/acks.h"
 #include "sim/elections.h"
 #include "sim/events.h"
+#include "sim/membership.h"
 #include "sim/page_cache.h"
 #include "sim/process.h"
 #include "sim/producer.h"
@@ -176,6 +177,9 @@ static void begin_trial(fl_sim *sim, fl_stream stream, const fl_recording *recor
     reset_controller(sim);
     fl_emit(sim, FL_EVENT_CONTROLLER_ACTIVE, FL_REASON_NONE, sim->controller);
     fl_quorum_review(sim);
+    if (sim->quorum_leader == FL_NO_NODE) {
+        fl_review_all_brokers(sim); /* Every voter may have been imported as down. */
+    }
 }
 
 void fl_sim_rewind(fl_sim *sim, fl_stream stream, const fl_recording *recording) {

@@ -196,6 +196,7 @@ static void quorum_changed(fl_sim *sim, bool fresh) {
 
 static void started(fl_sim *sim, int32_t node) {
     sim->nodes[node].phase = FL_LOADING;
+    sim->nodes[node].reported_dirs = 0;
     fl_process_load(sim, node);
 }
 

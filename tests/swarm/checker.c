@@ -57,6 +57,15 @@ static void pass_time(fl_watch *watch, fl_time now) {
     }
 }
 
+static bool led_for_an_instant(const fl_watch *watch, int32_t partition) {
+    const fl_step_news *news = &watch->partitions[partition].news;
+    const fl_visit *after = &watch->after.partitions[partition];
+    int32_t writer = after->nodes[after->roles->writer];
+    bool stopped = news->outage_ended && watch->before.sim->nodes[writer].phase == FL_STOPPING &&
+                   after->sim->nodes[writer].phase < FL_SERVING;
+    return !watch->before.partitions[partition].roles->flowing && (news->leaderships > 1 || stopped);
+}
+
 static void observe(void *context, fl_sim *sim) {
     fl_watch *watch = context;
     bool first = watch->steps++ == 0;
@@ -72,7 +81,7 @@ static void observe(void *context, fl_sim *sim) {
         fl_check_state(watch, index);
         if (first) {
             fl_logs_begin(watch, index);
-        } else if (seen->news.leaderships > 1 && !watch->before.partitions[index].roles->flowing) {
+        } else if (led_for_an_instant(watch, index)) {
             watch->lost_track = true;
         } else if (!watch->lost_track) {
             fl_shadow_log written = seen->logs[watch->before.partitions[index].partition->roles.writer];

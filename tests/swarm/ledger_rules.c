@@ -30,7 +30,8 @@ static void follow_late_answers(fl_watch *watch, const fl_visit *after, fl_shado
     const fl_partition *partition = after->partition;
     const fl_replica *writer = &after->replicas[partition->roles.writer];
     fl_shadow_log log = partition->roles.flowing ? seen->logs[partition->roles.writer] : written;
-    int64_t end = partition->roles.flowing ? MIN(partition->tail_start, writer->high_watermark) : partition->tail_start;
+    int64_t end =
+        partition->roles.flowing ? MIN(partition->tail_start, answerable(after, writer)) : partition->tail_start;
     if (count <= end) {
         seen->unanswered_from = end;
         acknowledge(watch, after->index, log, end);

@@ -75,7 +75,12 @@ static holding held_before(const fl_watch *watch, const fl_visit *before, int sl
 /* A replica may fetch for an instant and then take another role, all in one step: one that joined the ISR, that skipped
  * aged records, or that heard the news just before it stopped. */
 static void fetch_within_step(const fl_step_news *news, const fl_visit *before, const fl_visit *after, holding *held) {
-    FL_EACH_SLOT(slot, (news->skipped | before->stale) & ~fl_following(after) & ~after->partition->roles.leading) {
+    fl_slot_set empty = 0; /* Such a one skips without an event. */
+    FL_EACH_SLOT(slot, before->roles->chasing) {
+        empty |= held[slot].most.end ? 0 : fl_slot_bit((int)slot);
+    }
+    FL_EACH_SLOT(slot,
+                 (news->skipped | empty | before->stale) & ~fl_following(after) & ~after->partition->roles.leading) {
         bool chased = fl_set_has(before->partition->roles.chasing & ~before->stale, (int)slot);
         int source = chased ? before->replicas[slot].source : before->partition->state.leader;
         bool fetched =

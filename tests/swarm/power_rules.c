@@ -1,5 +1,8 @@
 /* power_rules.c: a power cut takes what a replica appended within the writeback delay, and nothing older.
  * The model keeps a few stretches of each log's growth. The checker keeps where it ended at every step. */
+#include <math.h>
+
+#include "sim/page_cache.h"
 #include "tests/swarm/watch.h"
 
 /* Of the delay. The model merges stretches of nearly the same speed. */
@@ -51,6 +54,9 @@ static void check_power_cut(fl_watch *watch, const fl_visit *before, int slot, i
     int32_t replica = before->partition->first_slot + slot;
     double least = end_at(watch, replica, (double)watch->now - longest * (1 + slack) - 1) - in_flight;
     double most = end_at(watch, replica, (double)watch->now - shortest * (1 - slack)) + in_flight;
+    /* A skip over aged records is no growth, and the model forgets all but its last few stretches. */
+    least = watch->partitions[before->index].aged_below ? 0 : least;
+    most = watch->live->page_caches[replica].count == FL_STRETCHES ? INFINITY : most;
     FL_REQUIRE((double)end >= least && (double)end <= most, watch, before->index,
                "a power cut takes the unwritten tail", "slot %d kept %" PRId64 " of %" PRId64 ", not %.0f to %.0f",
                slot, end, end_of(before, slot), least, most);
@@ -60,8 +66,9 @@ void fl_check_power_cuts(fl_watch *watch, int32_t partition) {
     const fl_visit *before = &watch->before.partitions[partition];
     const fl_visit *after = &watch->after.partitions[partition];
     const fl_step_news *news = &watch->partitions[partition].news;
-    /* The model takes a log to have grown at its present pace since the last visit, which a full buffer belies. */
-    FL_EACH_SLOT(slot, before->topic->may_back_up ? 0 : news->unpowered & ~(news->skipped | news->deleted)) {
+    /* The model with a full buffer, and the checker with a daily curve, cannot say when records came between steps. */
+    bool even = !before->topic->may_back_up && before->sim->config.daily_swing == 0;
+    FL_EACH_SLOT(slot, even ? news->unpowered & ~(news->skipped | news->deleted) : 0) {
         check_power_cut(watch, before, (int)slot, after->replicas[slot].end);
     }
 }

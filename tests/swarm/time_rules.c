@@ -43,6 +43,7 @@ static void check_laggards_leave(fl_watch *watch, const fl_visit *now) {
     FL_EACH_SLOT(slot, lagging & now->roles->chasing) {
         /* Between sparse records even a slow follower reaches the log end, and is then in sync. */
         bool close = now->replicas[now->state->leader].end - now->replicas[slot].end <= 1;
+        seen->excused_at[slot] = MAX(seen->excused_at[slot], now->replicas[slot].caught_up_at);
         lagging &= close ? ~fl_slot_bit((int)slot) : lagging;
     }
     FL_EACH_SLOT(slot, lagging) {
