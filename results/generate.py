@@ -60,6 +60,10 @@ def unclean_policies() -> list[str]:
             "Electing the longest log instead, which Kafka has proposed and not shipped, would save"
             f" {percent(1 - study.ratio('longest-log', 'wait', LOST))} of them.",
         ),
+        study.claim(
+            study.exceeds("longest-log, no ELR", "longest-log", LOST),
+            "It needs ELR to know whom to wait for; how it would act without is the model's own guess.",
+        ),
     ]
     title = study.claim(
         study.ratio("unclean", "wait", LOST) > 5 and study.ratio("unclean", "wait", UNAVAILABLE) > 0.5,
