@@ -62,7 +62,8 @@ def unclean_policies() -> list[str]:
         ),
         study.claim(
             study.exceeds("longest-log, no ELR", "longest-log", LOST),
-            "It needs ELR to know whom to wait for; how it would act without is the model's own guess.",
+            "It needs ELR to know whom to wait for; without, we let it wait for the last member of the ISR, and it"
+            " saves less.",
         ),
     ]
     title = study.claim(

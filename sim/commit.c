@@ -108,7 +108,7 @@ static void complete_proposal(fl_visit *visit, fl_proposal *proposal) {
     const fl_partition_state *state = visit->state;
     proposal->usable = visit->usable;
     if (visit->topic->policy.recovery != FL_RECOVERY_NONE && visit->usable &&
-        !(state->isr & visit->usable & ~proposal->leaving & ~state->removing)) {
+        !(state->isr & visit->usable & ~proposal->leaving & ~state->removing & ~state->last_known_elr)) {
         proposal->by_log_length = fl_logs_by_length(visit);
     }
 }

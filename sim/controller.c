@@ -51,7 +51,8 @@ static void leave_elrs(fl_sim *sim, int32_t node) {
     const fl_broker *broker = &sim->nodes[node];
     size_t count = 0;
     for (int32_t i = 0; i < broker->replica_count; i++) {
-        if (fl_set_has(sim->partitions[broker->replicas[i].partition].state.elr, broker->replicas[i].slot)) {
+        const fl_partition_state *state = &sim->partitions[broker->replicas[i].partition].state;
+        if (fl_set_has(state->elr | (state->leader == FL_NO_SLOT ? state->isr : 0), broker->replicas[i].slot)) {
             sim->due[count++] = broker->replicas[i];
         }
     }
@@ -105,7 +106,7 @@ static void register_broker(fl_sim *sim, int32_t node) {
     if (!broker->fenced) {
         fence(sim, node, reason); /* Its last session has ended, but the controller had not noticed. */
     }
-    if (!broker->clean_exit && sim->with_elr) {
+    if (!broker->clean_exit && (sim->with_elr || sim->leaderless)) {
         leave_elrs(sim, node);
     }
 }

@@ -36,7 +36,8 @@ FL_OUTLINED static void run_batches(fl_sim *sim, fl_errand errand) {
 /* Whether the rules may need more than the partition's state and roles. */
 static bool is_special(const fl_topic_run *topic, const fl_partition *partition, fl_traits traits, int slot) {
     const fl_partition_state *state = &partition->state;
-    fl_slot_set successors = state->isr & (fl_slot_set)(traits >> FL_LANE_USABLE) & ~fl_slot_bit(slot);
+    fl_slot_set successors =
+        state->isr & (fl_slot_set)(traits >> FL_LANE_USABLE) & ~fl_slot_bit(slot) & ~state->last_known_elr;
     return traits >> FL_LANE_UNUSUAL || partition->roles.leading & (partition->roles.leading - 1) ||
            state->adding | state->removing || (topic->policy.recovery != FL_RECOVERY_NONE && !successors);
 }

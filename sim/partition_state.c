@@ -52,9 +52,10 @@ static void update_elr(fl_partition_state *state, fl_slot_set isr, const fl_prop
 }
 
 static bool may_recover(const fl_partition_state *state, fl_slot_set isr, fl_slot_set usable,
-                        fl_recovery_strategy strategy) {
-    return strategy == FL_RECOVERY_AGGRESSIVE || (strategy == FL_RECOVERY_BALANCED && !isr && !state->elr &&
-                                                  !(state->last_known_elr & state->assigned & ~usable));
+                        const fl_election_policy *policy) {
+    bool nobody_eligible = policy->elr ? !isr && !state->elr : state->last_known_elr != 0;
+    return policy->recovery == FL_RECOVERY_AGGRESSIVE ||
+           (nobody_eligible && !(state->last_known_elr & state->assigned & ~usable));
 }
 
 /* No member of the ISR can lead. */
@@ -66,8 +67,7 @@ static choice choose_outsider(const fl_partition_state *state, fl_slot_set isr, 
     bool forced = proposal->election == FL_ELECT_FORCED;
     bool automatic = proposal->election == FL_ELECT_IF_NEEDED;
     if (policy->recovery != FL_RECOVERY_NONE) {
-        if (usable &&
-            (forced || (automatic && (policy->unclean || may_recover(state, isr, usable, policy->recovery))))) {
+        if (usable && (forced || (automatic && (policy->unclean || may_recover(state, isr, usable, policy))))) {
             return (choice){fl_list_find(proposal->by_log_length, usable), true, FL_REASON_LONGEST_LOG};
         }
     } else if (!isr && !state->elr && fl_set_has(usable, state->last_known_leader)) {
@@ -83,7 +83,7 @@ static choice choose_leader(const fl_partition_state *state, fl_slot_set isr, co
                             const fl_election_policy *policy) {
     fl_slot_set usable = (proposal->usable | (proposal->from_leader ? fl_slot_bit(state->leader) : 0)) &
                          state->assigned & ~proposal->leaving;
-    fl_slot_set clean = isr & usable;
+    fl_slot_set clean = isr & usable & ~state->last_known_elr;
     if (!clean) {
         return choose_outsider(state, isr, usable, proposal, policy);
     }
@@ -113,6 +113,8 @@ fl_decision fl_decide(fl_partition_state *state, const fl_proposal *proposal, co
     isr &= ~removed;
     if (policy->elr) {
         update_elr(state, isr, proposal, policy->min_isr);
+    } else if (!isr && proposal->unclean_exit && policy->recovery != FL_RECOVERY_NONE) {
+        state->last_known_elr = state->isr; /* Without an ELR, the last member stands for it. */
     }
 
     choice chosen = choose_leader(state, isr, proposal, policy);

@@ -176,6 +176,22 @@ static void recovery_from_the_longest_log_waits_for_those_dropped_from_the_elr(v
     expect(&it, "R123 L2 I2 E K 1/3 recovering");
 }
 
+static void without_elr_recovery_waits_for_the_last_member_and_trusts_it_only_after_a_clean_exit(void **state) {
+    (void)state;
+    subject it = given("123", 1, "1", "");
+    it.policy.elr = false;
+    it.policy.recovery = FL_RECOVERY_BALANCED;
+    fence(&it, "1");
+    expect(&it, "R123 L I1 E K 1/1");
+    subject clean = it;
+    unfence(&clean, "1");
+    expect(&clean, "R123 L1 I1 E K 1/1");
+    register_unclean(&it, "1");
+    it.usable = set_of("123");
+    decide(&it, (fl_proposal){.by_log_length = list_of("213")});
+    expect(&it, "R123 L2 I2 E K 1/1 recovering");
+}
+
 static void a_returning_broker_leads_only_from_the_isr_and_when_asked(void **state) {
     (void)state;
     subject it = given("123", 2, "23", "");
@@ -263,6 +279,7 @@ int main(void) {
         cmocka_unit_test(without_elr_the_last_member_leads_even_with_an_empty_disk),
         cmocka_unit_test(an_unclean_election_takes_the_first_replica),
         cmocka_unit_test(recovery_from_the_longest_log_waits_for_those_dropped_from_the_elr),
+        cmocka_unit_test(without_elr_recovery_waits_for_the_last_member_and_trusts_it_only_after_a_clean_exit),
         cmocka_unit_test(a_returning_broker_leads_only_from_the_isr_and_when_asked),
         cmocka_unit_test(a_leader_shrinks_and_expands_the_isr),
         cmocka_unit_test(the_controller_refuses_an_outdated_or_ineligible_proposal),
