@@ -50,8 +50,9 @@ static gboolean check_fault(const fl_study *study, const fl_policy *policy, cons
 
 static gboolean check_start(const fl_study *study, const fl_policy *policy, GError **error) {
     if (policy->cluster.start) {
-        return fl_refuse_rare(study, policy, error,
-                              "needs a cluster that starts healthy, and this one starts as it was imported; add --set start=healthy");
+        return fl_refuse_rare(
+            study, policy, error,
+            "needs a cluster that starts healthy, and this one starts as it was imported; add --set start=healthy");
     }
     fl_trial *quiet = fl_trial_new(&policy->cluster, NULL, 0);
     const fl_outcome *outcome = fl_trial_run(quiet, &(fl_trial_request){.duration = study->duration});
