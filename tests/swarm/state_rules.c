@@ -160,10 +160,25 @@ static bool was_left_down(const fl_watch *watch, int32_t node) {
     return watch->policy->cluster.nodes[node].down && !started;
 }
 
+/* A broker's timer for its partitions is not cancelled when they cease to need it, and then does nothing. */
+static void check_at_rest(fl_watch *watch, const fl_sim *sim) {
+    size_t idle = 0;
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        const fl_broker *broker = &sim->nodes[node];
+        bool needed = false;
+        for (const fl_held_replica *held = broker->replicas; held != broker->replicas + broker->replica_count; held++) {
+            const fl_partition *partition = &sim->partitions[held->partition];
+            needed |= partition->roles.watched && partition->wake_slot == held->slot && partition->wake_at < FL_NEVER;
+        }
+        idle += !needed && fl_timers_due(&sim->timers, fl_timer_of_node(node, FL_TIMER_WAKE)) != FL_NEVER;
+    }
+    FL_REQUIRE(sim->timers.heap.count == idle, watch, FL_NO_PARTITION, "a cluster comes to rest",
+               "%zu timers are still set", sim->timers.heap.count - idle);
+}
+
 void fl_check_healed(fl_watch *watch) {
     const fl_sim *sim = watch->before.sim;
-    FL_REQUIRE(fl_sim_next(watch->live) == FL_NEVER, watch, FL_NO_PARTITION, "a cluster comes to rest",
-               "timer %d is still set", watch->live->timers.heap.items[0].timer);
+    check_at_rest(watch, watch->live);
     for (int32_t node = 0; node < sim->cluster->node_count; node++) {
         if (was_left_down(watch, node)) {
             return;
