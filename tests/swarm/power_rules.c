@@ -54,6 +54,8 @@ static void check_power_cut(fl_watch *watch, const fl_visit *before, int slot, i
     int32_t replica = before->partition->first_slot + slot;
     double least = end_at(watch, replica, (double)watch->now - longest * (1 + slack) - 1) - in_flight;
     double most = end_at(watch, replica, (double)watch->now - shortest * (1 - slack)) + in_flight;
+    /* An imported laggard may fetch before the first step is seen. */
+    least = before->sim->cluster->start && longest >= (double)watch->now ? 0 : least;
     /* A skip over aged records is no growth, and the model forgets all but its last few stretches. */
     least = watch->partitions[before->index].aged_below ? 0 : least;
     most = watch->live->page_caches[replica].count == FL_STRETCHES ? INFINITY : most;
