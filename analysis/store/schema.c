@@ -60,21 +60,21 @@ static const char trial_tables[] =
  * key, which a join on `cause` needs, at far less cost than an index. A row of gauges has the id of the last event that
  * it reflects. */
 static const char event_tables[] =
-    "CREATE TABLE event_rows (time_us, what, broker, state, leader_epoch, records, since_cause);\n"
+    "CREATE TABLE event_rows (time_us, what, cause_broker, epoch_state, records);\n"
     "CREATE TABLE seqs (seq INTEGER PRIMARY KEY);\n"
     "CREATE VIEW events AS\n"
     "  SELECT p.policy, t.trial, q.seq, e.time_us / 1e6 AS time_s,\n"
     "    CASE e.what & ${code_mask}${event_kinds} END AS kind,\n"
-    "    e.broker, (SELECT topic ${of_partition}) AS topic, (SELECT partition ${of_partition}) AS partition,\n"
-    "    (SELECT leader ${of_state}) AS leader, (SELECT isr ${of_state}) AS isr, (SELECT elr ${of_state}) AS elr,\n"
-    "    e.leader_epoch, e.records, q.seq - e.since_cause AS cause,\n"
+    "    nullif(e.cause_broker & ${pair_mask}, 0) - 1 AS broker, r.topic, r.partition, s.leader, s.isr, s.elr,\n"
+    "    e.epoch_state >> ${pair_shift} AS leader_epoch, e.records,\n"
+    "    q.seq - nullif(e.cause_broker >> ${pair_shift}, 0) AS cause,\n"
     "    CASE e.what >> ${reason_shift} & ${code_mask}${reasons} END AS reason,\n"
     "    (SELECT fault FROM faults WHERE id = (e.what >> ${fault_shift}) - 1) AS fault,\n"
-    "    (SELECT replicas ${of_state}) AS replicas, (SELECT last_known_leader ${of_state}) AS last_known_leader,\n"
-    "    (SELECT adding ${of_state}) AS adding, (SELECT removing ${of_state}) AS removing,\n"
-    "    ${clock_before}e.time_us${clock_after} AS clock\n"
+    "    s.replicas, s.last_known_leader, s.adding, s.removing, ${clock_before}e.time_us${clock_after} AS clock\n"
     "  FROM policies p JOIN trial_rows t ON t.policy_id = p.id AND t.first_event IS NOT NULL\n"
-    "  CROSS JOIN seqs q ON q.seq < t.events CROSS JOIN event_rows e ON e.rowid = t.first_event + q.seq;\n"
+    "  CROSS JOIN seqs q ON q.seq < t.events CROSS JOIN event_rows e ON e.rowid = t.first_event + q.seq\n"
+    "  LEFT JOIN partition_rows r ON r.id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})\n"
+    "  LEFT JOIN states s ON s.id = e.epoch_state & ${pair_mask};\n"
     "CREATE TABLE gauge_rows (id INTEGER PRIMARY KEY, time_us, ${gauge_columns});\n"
     "CREATE VIEW gauges AS\n"
     "  SELECT p.policy, t.trial, g.id - t.first_event AS seq, g.time_us / 1e6 AS time_s,\n"
@@ -153,16 +153,13 @@ static void fill_in(GString *sql, const char *placeholder, char *fragment) {
     g_free(fragment);
 }
 
-static void fill_in_number(GString *sql, const char *placeholder, int number) {
-    fill_in(sql, placeholder, g_strdup_printf("%d", number));
+static void fill_in_number(GString *sql, const char *placeholder, int64_t number) {
+    fill_in(sql, placeholder, g_strdup_printf("%" G_GINT64_FORMAT, number));
 }
 
 void fl_schema_create(fl_db *db, int policy_count, GDateTime *start) {
     g_autoptr(GString) sql = g_string_new(NULL);
     g_string_printf(sql, "%s%s%s%s", study_tables, trial_tables, event_tables, incident_tables);
-    fill_in(sql, "${of_state}", g_strdup("FROM states WHERE id = e.state"));
-    fill_in(sql, "${of_partition}",
-            g_strdup("FROM partition_rows WHERE id = ${layout} + (e.what >> ${partition_shift} & ${partition_mask})"));
     fill_in(sql, "${metric_columns}", metric_columns());
     fill_in(sql, "${metrics}", fl_schema_each_metric(", t.%s"));
     fill_in(sql, "${estimate}", g_strdup("mean REAL, low REAL, high REAL, nonzero INTEGER"));
@@ -182,6 +179,8 @@ void fl_schema_create(fl_db *db, int policy_count, GDateTime *start) {
     fill_in_number(sql, "${reason_shift}", FL_REASON_SHIFT);
     fill_in_number(sql, "${partition_shift}", FL_PARTITION_SHIFT);
     fill_in_number(sql, "${fault_shift}", FL_FAULT_SHIFT);
+    fill_in_number(sql, "${pair_shift}", FL_PAIR_SHIFT);
+    fill_in_number(sql, "${pair_mask}", UINT32_MAX);
     fill_in_number(sql, "${ids}", FL_INCIDENT_IDS);
     fill_in_number(sql, "${policies}", policy_count);
     fl_db_exec(db, "%s", sql->str);

@@ -7,6 +7,8 @@
 #include "sim/record.h"
 
 /* event_rows.what packs, from the lowest bit: the kind, the reason, the partition's index + 1 and the fault's + 1.
+ * Two more columns each hold a pair of numbers, since SQLite's time goes by the column: cause_broker is how many events
+ * back the cause lies and the broker's id + 1, each 0 for none; epoch_state is the leader epoch and an id in `states`.
  * partition_rows.id is the layout, shifted past a partition's index + 1. */
 enum {
     FL_CODE_BITS = 6,
@@ -14,6 +16,7 @@ enum {
     FL_REASON_SHIFT = FL_CODE_BITS,
     FL_PARTITION_SHIFT = FL_REASON_SHIFT + FL_CODE_BITS,
     FL_FAULT_SHIFT = FL_PARTITION_SHIFT + FL_PARTITION_BITS,
+    FL_PAIR_SHIFT = 32,
 };
 
 /* Each policy's share of each trial owns this many incident ids, so an id does not depend on what else is recorded. */

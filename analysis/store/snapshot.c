@@ -57,21 +57,22 @@ static void change_settings(reading *read, int64_t fault) {
 
 static void follow_events(reading *read, const fl_stored_trial *trial, fl_time at) {
     g_autoptr(sqlite3_stmt) events = fl_db_prepare(
-        read->db, "SELECT time_us, what, coalesce(state, broker) FROM event_rows WHERE rowid >= %lld AND rowid < %lld",
+        read->db,
+        "SELECT time_us, what, cause_broker, epoch_state FROM event_rows WHERE rowid >= %lld AND rowid < %lld",
         trial->first_event, trial->first_event + trial->event_count);
     while (fl_db_step(read->db, events) && sqlite3_column_int64(events, 0) <= at) {
-        int64_t what = sqlite3_column_int64(events, 1), subject = sqlite3_column_int64(events, 2);
+        int64_t what = sqlite3_column_int64(events, 1), broker = (sqlite3_column_int64(events, 2) & UINT32_MAX) - 1;
         int kind = (int)(what & ((1 << FL_CODE_BITS) - 1));
         int64_t partition = (what >> FL_PARTITION_SHIFT & ((1 << FL_PARTITION_BITS) - 1)) - 1;
         if (kind <= FL_EVENT_LAST_CHANGE && partition >= 0 && partition < read->partition_count) {
-            read->state_ids[partition] = subject;
+            read->state_ids[partition] = sqlite3_column_int64(events, 3) & UINT32_MAX;
         } else if (kind == FL_EVENT_FENCE) {
-            g_hash_table_add(read->fenced, GINT_TO_POINTER(subject));
+            g_hash_table_add(read->fenced, GINT_TO_POINTER(broker));
         } else if (kind == FL_EVENT_UNFENCE) {
-            g_hash_table_remove(read->fenced, GINT_TO_POINTER(subject));
+            g_hash_table_remove(read->fenced, GINT_TO_POINTER(broker));
         } else if (kind == FL_EVENT_CONTROLLER_ACTIVE || kind == FL_EVENT_CONTROLLER_LOST) {
-            read->snapshot->active_controller = kind == FL_EVENT_CONTROLLER_ACTIVE ? (int)subject : -1;
-        } else if (kind == FL_EVENT_FAULT && sqlite3_column_type(events, 2) == SQLITE_NULL) {
+            read->snapshot->active_controller = kind == FL_EVENT_CONTROLLER_ACTIVE ? (int)broker : -1;
+        } else if (kind == FL_EVENT_FAULT && broker < 0) {
             change_settings(read, (what >> FL_FAULT_SHIFT) - 1);
         }
     }

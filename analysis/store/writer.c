@@ -4,7 +4,7 @@
 
 enum { EVENTS, GAUGES, STATES, INCIDENTS, LOSSES, TRIALS, GROUP_TRIALS, TABLE_COUNT };
 enum {
-    EVENT_COLUMNS = 7,
+    EVENT_COLUMNS = 5,
     GAUGE_KEYS = 2,
     INCIDENT_COLUMNS = 9,
     LOSS_COLUMNS = 6,
@@ -87,28 +87,35 @@ static void prepare_for_events(fl_writer *writer, const fl_part *part, size_t co
     }
 }
 
+static fl_cell pair(int64_t high, int64_t low) {
+    return fl_integer(high << FL_PAIR_SHIFT | low);
+}
+
 void fl_write_events(fl_writer *writer, const fl_part *part, const fl_event *events, size_t count) {
     if (writer->db->error) {
         return;
     }
     prepare_for_events(writer, part, count);
     int64_t seq = writer->next_event - part->first_event;
+    if (fl_max(seq, fl_states_next_id(writer->states)) + (int64_t)count > INT32_MAX) {
+        g_set_error(&writer->db->error, FL_ERROR, FL_ERROR_FAILED,
+                    "a file holds 2 billion events of one trial, and as many partition states; use --record incidents");
+        return;
+    }
     for (const fl_event *event = events; event < events + count; event++, seq++) {
         if (events + count - event > LOOK_AHEAD && event[LOOK_AHEAD].partition != FL_NO_PARTITION) {
             fl_states_expect(writer->states, &event[LOOK_AHEAD]);
         }
         gboolean of_partition = event->partition != FL_NO_PARTITION;
-        gboolean of_node = event->node != FL_NO_NODE;
+        int64_t broker = event->node == FL_NO_NODE ? -1 : part->cluster->nodes[event->node].id;
         const fl_cell row[EVENT_COLUMNS] = {
             fl_integer(event->time),
             fl_integer(event->kind | event->reason << FL_REASON_SHIFT |
                        (int64_t)(event->partition + 1) << FL_PARTITION_SHIFT |
                        (int64_t)(event->fault + 1) << FL_FAULT_SHIFT),
-            fl_integer_if(of_node, of_node ? part->cluster->nodes[event->node].id : 0),
-            fl_integer_if(of_partition, of_partition ? fl_state_id(writer->states, event) : 0),
-            fl_integer_if(of_partition, event->leader_epoch),
+            pair(event->cause == FL_NO_CAUSE ? 0 : seq - event->cause, broker + 1),
+            of_partition ? pair(event->leader_epoch, fl_state_id(writer->states, event)) : fl_text(NULL),
             fl_integer(event->records),
-            fl_integer_if(event->cause != FL_NO_CAUSE, seq - event->cause),
         };
         fl_insert(writer->tables[EVENTS], row);
     }
