@@ -34,6 +34,9 @@ set_tests_properties(test_nothing_lost test_traces test_compare test_expected te
 
 add_executable(coverage bench/coverage.c)
 target_link_libraries(coverage PRIVATE faultline_test_support)
+add_executable(bench_library bench/library.c)
+target_include_directories(bench_library PRIVATE ${PROJECT_SOURCE_DIR}/experiments/library)
+target_link_libraries(bench_library PRIVATE faultline_library)
 
 # Each fuzz_*.c is a libFuzzer program in the build that fuzz/run makes. Other builds only compile it.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/fuzz_*.c)

@@ -1,6 +1,7 @@
 """Prints faultline's speed beside its targets. docs/performance.md gives the method."""
 
 import argparse
+import json
 import os
 import shutil
 import sqlite3
@@ -13,6 +14,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+
+from workloads import SHORT_TRIALS, WORKLOADS
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / "build/faultline"
@@ -54,7 +57,7 @@ def timed(*command: str | Path) -> Cost:
     return Cost(wall_s, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
-def run(database: Path, scenario: str, *options: str | Path, launcher: Sequence[str] = ()) -> Cost:
+def run(database: Path, scenario: str | Path, *options: str | Path, launcher: Sequence[str] = ()) -> Cost:
     database.unlink(missing_ok=True)
     return timed(*launcher, PROGRAM, "run", SCENARIOS / scenario, "-o", database, *options)
 
@@ -140,7 +143,7 @@ def cluster(database: Path) -> Iterator[Figure]:
     smaller: dict[str, float] = {}
     scenario, describe, brokers = folder / "cluster.yaml", folder / "describe.txt", folder / "brokers.txt"
     write = (PROGRAM, "import", "--force", "-o", scenario)
-    commands: dict[str, tuple[str | Path, ...]] = {
+    steps: dict[str, tuple[str | Path, ...]] = {
         "import kcat -L -J": (*write, folder / "kcat.json"),
         "import describe, brokers": (*write, describe, brokers),
         "import those and log-dirs": (*write, describe, brokers, *(folder / f"log-dirs-{half}.txt" for half in (0, 1))),
@@ -151,7 +154,7 @@ def cluster(database: Path) -> Iterator[Figure]:
     }
     for partitions in (200_000, 2_000_000):
         subprocess.run([sys.executable, ROOT / "tests/bench/tool_output.py", folder, str(partitions)], check=True)
-        for name, command in commands.items():
+        for name, command in steps.items():
             cpu_s = timed(*command).cpu_s
             if name in smaller:
                 yield Figure(f"{name}, ten times the partitions", cpu_s / smaller[name], "x")
@@ -160,9 +163,41 @@ def cluster(database: Path) -> Iterator[Figure]:
                 yield Figure(f"{name}, 200,000 partitions, CPU", cpu_s, "s", at_most=2)
 
 
+def wide(database: Path) -> Iterator[Figure]:
+    heap_rate = baseline("heap")
+    scenario = database.with_name("wide.yaml")
+    for name, workload in WORKLOADS.items():
+        scenario.write_text(json.dumps(workload))
+        cpu_s = run(database, scenario, *TOTALS, "1").cpu_s
+        rate = query(database, "SELECT sum(changes) FROM trials") / cpu_s
+        yield Figure(name, rate / heap_rate, "x")
+    scenario.write_text(json.dumps(SHORT_TRIALS))
+    yield Figure("a million short trials", run(database, scenario, *TOTALS, "2").wall_s, "s")
+    command = (ROOT / "build/tests/bench_library", SCENARIOS / "speed.yaml", "trials=100")
+    rate = int(subprocess.check_output(command)) / timed(*command).cpu_s
+    yield Figure("speed.yaml's events, through libfaultline", rate / heap_rate, "x")
+
+
+def commands(database: Path) -> Iterator[Figure]:
+    """The trial's events were not kept, so each command that needs them replays it."""
+    for size, scenario in (("3,000", "speed.yaml"), ("200,000", "large.yaml")):
+        cost = run(database, scenario, "--trials", "1", "--record", "incidents")
+        yield Figure(f"{size} partitions: run, one year", cost.wall_s, "s")
+        for command, *options in (
+            ("compare",),
+            ("explain",),
+            ("explain", "--incident", "1"),
+            ("report", "--force"),
+            ("describe", "--at", "180d"),
+            ("replay", "--policy", "default", "--trial", "0"),
+        ):
+            name = " ".join((command, *options[:1])) if command == "explain" else command
+            yield Figure(f"{size} partitions: {name}", timed(PROGRAM, command, database, *options).wall_s, "s")
+
+
 # Each runs its yardstick beside its work, so that both meet the same machine.
 PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {
-    p.__name__: p for p in (model, huge, recording, parallel, rare, cluster)
+    p.__name__: p for p in (model, huge, recording, parallel, rare, cluster, wide, commands)
 }
 
 
