@@ -37,11 +37,11 @@ static gboolean print_list(const GPtrArray *worst, fl_format format, gboolean we
         fl_table_integer(table, incident->partitions);
         fl_table_integer(table, incident->lost);
         plain ? fl_table_text(table, fl_say_time(length_s).text) : fl_table_real(table, length_s);
-        if (!plain || weighted) {
-            fl_table_real(table, incident->weight);
-        }
         if (!plain) {
+            fl_table_real(table, incident->weight);
             fl_table_real(table, incident->unwritable_s);
+        } else if (weighted) {
+            fl_table_text(table, fl_say_number(incident->weight).text);
         }
     }
     return fl_table_finish(table, error);
@@ -141,11 +141,11 @@ static gboolean write_shrunk(fl_db *db, const fl_stored_incident *incident, cons
     return TRUE;
 }
 
-static gboolean explain_one(fl_results results, const request *asked, int64_t id, GError **error) {
+static gboolean explain_one(fl_results results, const request *asked, const fl_stored_incident *incident,
+                            GError **error) {
     g_autoptr(fl_db) scratch = NULL;
-    fl_db *source = NULL;
-    g_autoptr(fl_stored_incident) incident = fl_find_incident(results, id, &source, &scratch, error);
-    g_autoptr(fl_story) story = incident ? fl_story_tell(source, incident, error) : NULL;
+    fl_db *source = fl_incident_source(results, incident, &scratch, error);
+    g_autoptr(fl_story) story = source ? fl_story_tell(source, incident, error) : NULL;
     return story && (asked->shrink ? write_shrunk(results.db, incident, story, asked->output, error)
                                    : print_story(results, incident, story, error));
 }
@@ -180,7 +180,7 @@ static gboolean explain_worst(fl_results results, const request *asked, GError *
         }
         putchar('\n');
     }
-    return explain_one(results, asked, ((const fl_stored_incident *)worst->pdata[0])->id, error);
+    return explain_one(results, asked, worst->pdata[0], error);
 }
 
 static gboolean refuse(const char *message, GError **error) {
@@ -232,7 +232,11 @@ static gboolean explain_main(char **argv, GError **error) {
         return FALSE;
     }
     fl_results results = {db, fl_replay_to_scratch};
-    return incident ? explain_one(results, &asked, asked.incident, error) : explain_worst(results, &asked, error);
+    if (!incident) {
+        return explain_worst(results, &asked, error);
+    }
+    g_autoptr(fl_stored_incident) named = fl_find_incident(results, asked.incident, error);
+    return named && explain_one(results, &asked, named, error);
 }
 
 const fl_command fl_explain_command = {

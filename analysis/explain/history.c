@@ -3,6 +3,8 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "analysis/store/schema.h"
+
 #define CHANGES "('election', 'unclean_election', 'offline', 'isr_shrink', 'isr_expand', 'reassignment')"
 
 gboolean fl_brokers_have(const fl_brokers *brokers, int id) {
@@ -41,6 +43,26 @@ static int code_of(const char *name, const char *const *names, int count) {
     return count;
 }
 
+/* A trial may have millions of events, which the view is slow to pass over. These narrow it by the packed rows. */
+typedef struct {
+    fl_stored_trial trial;
+    int64_t by_the_end; /* how many had happened when the incident ended */
+} event_range;
+
+static int64_t count_events_until(fl_db *db, const fl_stored_trial *trial, double time_s) {
+    int64_t low = 0, high = trial->event_count;
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (fl_db_integer(db, FALSE, "SELECT time_us <= round(%.6f * 1e6) FROM event_rows WHERE rowid = %lld", time_s,
+                          trial->first_event + middle)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 /* Takes the partition from a row of topic, partition and fl_distinction; frees the statement. */
 static gboolean choose(fl_db *db, fl_history *history, sqlite3_stmt *query) {
     g_autoptr(sqlite3_stmt) row = query;
@@ -61,7 +83,7 @@ static sqlite3_stmt *greatest_loser(fl_db *db, const fl_stored_incident *inciden
 }
 
 /* Failing any that went without a leader or enough replicas, the one that waited longest for a change. */
-static sqlite3_stmt *longest_out(fl_db *db, const fl_stored_incident *incident) {
+static sqlite3_stmt *longest_out(fl_db *db, const fl_stored_incident *incident, const event_range *range) {
     return fl_db_prepare(
         db,
         "SELECT topic, partition, iif(out_s > 0, %d, %d) FROM ("
@@ -69,12 +91,12 @@ static sqlite3_stmt *longest_out(fl_db *db, const fl_stored_incident *incident) 
         "  max(kind = 'election' AND reason <> 'preferred') AS moved, min(time_s) AS first_s"
         " FROM (SELECT topic, partition, kind, reason, time_s, leader, json_array_length(isr) AS in_sync,"
         "   lead(time_s, 1, %.6f) OVER (PARTITION BY topic, partition ORDER BY seq) AS next_s"
-        "  FROM events WHERE policy = %Q AND trial = %lld AND seq >= %lld AND time_s BETWEEN %.6f AND %.6f"
+        "  FROM events WHERE policy = %Q AND trial = %lld AND seq BETWEEN %lld AND %lld AND time_s >= %.6f"
         "   AND kind IN " CHANGES ")"
         " JOIN topics USING (topic) WHERE policy = %Q GROUP BY 1, 2)"
         " ORDER BY out_s DESC, moved DESC, first_s DESC, 1, 2 LIMIT 1",
         FL_OUT_LONGEST, FL_AN_EXAMPLE, incident->end_s, incident->policy, incident->trial, incident->cause,
-        incident->start_s - 1e-6, incident->end_s + 1e-6, incident->policy);
+        range->by_the_end - 1, incident->start_s - 1e-6, incident->policy);
 }
 
 /* For an incident in which the controller changed nothing: one that began so, or one of the node that was struck. */
@@ -142,17 +164,24 @@ static void end_fault(fl_history *history, const fl_happening *recovery) {
 }
 
 /* A loss may come long after its incident, when the last copy goes. Its row in `losses` has the offsets. */
-static void read_events(fl_db *db, const fl_stored_incident *incident, fl_history *history) {
+static void read_events(fl_db *db, const fl_stored_incident *incident, const event_range *range, fl_history *history) {
     g_autoptr(sqlite3_stmt) losses = fl_db_prepare(
         db, "SELECT records, first_offset FROM losses WHERE incident = %lld AND topic = %Q AND partition = %d",
         incident->id, history->topic, history->partition);
+    gboolean loss_to_come = fl_db_step(db, losses);
+    int64_t first = range->trial.first_event, count = loss_to_come ? range->trial.event_count : range->by_the_end;
+    int64_t layout = fl_db_integer(db, 0, "SELECT layout FROM policies WHERE id = %d", range->trial.policy);
+    int64_t packed = fl_db_integer(
+        db, 0,
+        "SELECT id & ((1 << %d) - 1) FROM partition_rows WHERE id >> %d = %lld AND partition = %d AND topic = %Q",
+        FL_PARTITION_BITS, FL_PARTITION_BITS, layout, history->partition, history->topic);
     g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
         db,
         "SELECT leader, replicas, isr, elr, seq, coalesce(cause, -1), records, time_s, clock, kind, reason, broker,"
-        " fault FROM events WHERE policy = %Q AND trial = %lld"
-        " AND iif(topic IS NULL, kind <> 'lag', partition = %d AND topic = %Q) ORDER BY seq",
-        incident->policy, incident->trial, history->partition, history->topic);
-    gboolean loss_to_come = fl_db_step(db, losses);
+        " fault FROM events WHERE policy = %Q AND trial = %lld AND kind <> 'lag' AND seq IN (SELECT rowid - %lld"
+        "  FROM event_rows WHERE rowid >= %lld AND rowid < %lld AND what & %lld IN (0, %lld)) ORDER BY seq",
+        incident->policy, incident->trial, first, first, first + count,
+        ((INT64_C(1) << FL_PARTITION_BITS) - 1) << FL_PARTITION_SHIFT, packed << FL_PARTITION_SHIFT);
     while (fl_db_step(db, rows)) {
         fl_happening event = read_event(rows, history);
         if (event.time_s > incident->end_s && !loss_to_come) {
@@ -170,10 +199,15 @@ static void read_events(fl_db *db, const fl_stored_incident *incident, fl_histor
 }
 
 fl_history *fl_history_read(fl_db *db, const fl_stored_incident *incident, GError **error) {
+    event_range range;
+    if (!fl_find_trial(db, incident->policy, incident->trial, &range.trial, error)) {
+        return NULL;
+    }
+    range.by_the_end = count_events_until(db, &range.trial, incident->end_s);
     g_autoptr(fl_history) history = g_new0(fl_history, 1);
     history->happenings = g_array_new(FALSE, FALSE, sizeof(fl_happening));
     history->texts = g_string_chunk_new(4096);
-    if (!choose(db, history, greatest_loser(db, incident)) && !choose(db, history, longest_out(db, incident)) &&
+    if (!choose(db, history, greatest_loser(db, incident)) && !choose(db, history, longest_out(db, incident, &range)) &&
         !choose(db, history, nearest_to_cause(db, incident))) {
         if (fl_db_ok(db, error)) {
             g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s is damaged: it has incidents but no partitions", db->path);
@@ -184,7 +218,7 @@ fl_history *fl_history_read(fl_db *db, const fl_stored_incident *incident, GErro
         db, 0, "SELECT count(*) FROM (SELECT DISTINCT topic, partition FROM losses WHERE incident = %lld)",
         incident->id);
     read_start(db, incident->policy, history);
-    read_events(db, incident, history);
+    read_events(db, incident, &range, history);
     return fl_db_ok(db, error) ? g_steal_pointer(&history) : NULL;
 }
 

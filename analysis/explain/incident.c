@@ -6,6 +6,8 @@
 /* Each keeps an answer within seconds. */
 enum { SPARE_TRIALS_PLAYED = 20, POLICIES_PLAYED_MAX = 12 };
 
+enum { INCIDENTS_ALONE = -1 }; /* a time before any event */
+
 #define COLUMNS                                                                                                    \
     "id, trial, policy, kind, fault, start_clock, start_s, end_s, cause, partitions, lost, unwritable_s, weight, " \
     "end_clock"
@@ -48,28 +50,35 @@ void fl_stored_incident_free(fl_stored_incident *incident) {
     g_free(incident);
 }
 
-fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_record_level level, fl_db **scratch,
-                       GError **error) {
+/* A database with the trial's events up to `until`: the results themselves, or else a new one in *scratch. */
+static fl_db *trial_source(fl_results results, const char *policy, int64_t trial, fl_time until, fl_db **scratch,
+                           GError **error) {
     fl_stored_trial stored;
     if (!fl_find_trial(results.db, policy, trial, &stored, error)) {
         return NULL;
     }
-    if (stored.recorded >= level) {
+    if (stored.recorded >= (until == INCIDENTS_ALONE ? FL_RECORD_INCIDENTS : FL_RECORD_EVENTS)) {
         return results.db;
     }
-    return *scratch = results.play(results.db, &stored, level == FL_RECORD_EVENTS ? FL_NEVER : -1, error);
+    return *scratch = results.play(results.db, &stored, until, error);
 }
 
-fl_stored_incident *fl_find_incident(fl_results results, int64_t id, fl_db **source, fl_db **scratch, GError **error) {
+/* A loss may come long after its incident, when the last copy goes. */
+fl_db *fl_incident_source(fl_results results, const fl_stored_incident *incident, fl_db **scratch, GError **error) {
+    fl_time until = incident->lost ? FL_NEVER : (fl_time)(incident->end_s + 1) * FL_SECOND;
+    return trial_source(results, incident->policy, incident->trial, until, scratch, error);
+}
+
+fl_stored_incident *fl_find_incident(fl_results results, int64_t id, GError **error) {
+    g_autoptr(fl_db) scratch = NULL;
     fl_db *db = results.db;
     int64_t policies = MAX(fl_db_integer(db, 1, "SELECT count(*) FROM policies"), 1), part = id / FL_INCIDENT_IDS;
     g_autofree char *policy = fl_db_text(db, "SELECT policy FROM policies WHERE id = %lld", part % policies);
     if (part / policies < fl_read_tally(db).trials_done) {
-        *source = fl_trial_source(results, policy, part / policies, FL_RECORD_EVENTS, scratch, error);
-        if (!*source) {
+        db = trial_source(results, policy, part / policies, INCIDENTS_ALONE, &scratch, error);
+        if (!db) {
             return NULL;
         }
-        db = *source;
         g_autoptr(sqlite3_stmt) row = fl_db_prepare(db, "SELECT " COLUMNS " FROM incidents WHERE id = %lld", id);
         if (fl_db_step(db, row)) {
             return read_incident(row);
@@ -153,8 +162,8 @@ static GPtrArray *rank(fl_results results, const ranking *by, const char *scope,
             break;
         }
         g_autoptr(fl_db) scratch = NULL;
-        if (!fl_trial_source(results, fl_column_text(trials, 0), sqlite3_column_int64(trials, 1), FL_RECORD_INCIDENTS,
-                             &scratch, error) ||
+        if (!trial_source(results, fl_column_text(trials, 0), sqlite3_column_int64(trials, 1), INCIDENTS_ALONE,
+                          &scratch, error) ||
             (scratch && !add_stored(scratch, by, NULL, count, worst, error))) {
             return NULL;
         }
@@ -207,7 +216,7 @@ GArray *fl_fates(fl_results results, const fl_stored_incident *incident, double 
             continue;
         }
         g_autoptr(fl_db) scratch = NULL;
-        fl_db *source = fl_trial_source(results, policy, incident->trial, FL_RECORD_INCIDENTS, &scratch, error);
+        fl_db *source = trial_source(results, policy, incident->trial, INCIDENTS_ALONE, &scratch, error);
         if (!source) {
             return NULL;
         }

@@ -26,12 +26,10 @@ typedef struct {
 void fl_stored_incident_free(fl_stored_incident *incident);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_stored_incident, fl_stored_incident_free)
 
-/* A database that holds the trial at this level or above: the results themselves, or else a new one in *scratch. */
-fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_record_level level, fl_db **scratch,
-                       GError **error);
+fl_stored_incident *fl_find_incident(fl_results results, int64_t id, GError **error);
 
-/* Sets *source as fl_trial_source does, to a database with the events of the incident's trial. */
-fl_stored_incident *fl_find_incident(fl_results results, int64_t id, fl_db **source, fl_db **scratch, GError **error);
+/* A database with the events that the incident's story needs: the results themselves, or else a new one in *scratch. */
+fl_db *fl_incident_source(fl_results results, const fl_stored_incident *incident, fl_db **scratch, GError **error);
 
 typedef struct {
     const char *policy; /* or NULL for all */
