@@ -8,6 +8,7 @@
 static char *parse_subject(char *subject, const fl_comparison *comparison, fl_requirement *requirement) {
     char *dot = strrchr(subject, '.');
     const char *metric = dot ? dot + 1 : subject;
+    metric = g_ascii_strcasecmp(metric, "unavailable") ? metric : "unwritable"; /* as the page names it */
     g_autoptr(GString) names = g_string_new(NULL);
     for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
         requirement->measure = g_ascii_strcasecmp(metric, fl_measure_name(measure)) ? requirement->measure : measure;

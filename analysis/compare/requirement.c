@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/compare/words.h"
+#include "analysis/compare/figure.h"
 
 /* Past this many plain trials, steering them is the better advice. */
 #define PLAIN_TRIALS_MAX 1e6
@@ -121,10 +121,29 @@ static char *say_doubt(const fl_comparison *comparison, int policy, const fl_req
     return g_string_free(text, FALSE);
 }
 
+/* Limits are for one trial, as the database's figures are, while the page scales those to a year. */
+static char *say_span(const fl_comparison *comparison, const fl_requirement *requirement) {
+    int measure = requirement->measure;
+    if (!fl_is_yearly(comparison) || fl_lasts_a_year(comparison) ||
+        (measure != FL_MEASURE_P_LOSS && fl_metric_infos[measure].unit != FL_UNIT_COUNT)) {
+        return NULL;
+    }
+    double yearly = fl_scale_measure(comparison, measure, requirement->limit);
+    return g_strdup_printf("%s is a limit for one trial of %s, and comes to %s a year.", requirement->text,
+                           fl_say_period(comparison->duration_s).text,
+                           (measure == FL_MEASURE_P_LOSS ? fl_say_percent : fl_say_number)(yearly).text);
+}
+
 char **fl_requirements_advice(const fl_comparison *comparison, fl_requirements requirements) {
     int best = fl_cheapest_meeting(comparison, requirements);
     GPtrArray *advice = g_ptr_array_new();
     g_ptr_array_add(advice, say_choice(comparison, requirements, best));
+    for (int i = 0; i < requirements.count; i++) {
+        char *span = say_span(comparison, &requirements.items[i]);
+        if (span) {
+            g_ptr_array_add(advice, span);
+        }
+    }
     for (int policy = 0; policy < comparison->policy_count; policy++) {
         gboolean matters = fl_answer_of(comparison, policy, requirements) == FL_UNDECIDED &&
                            (best < 0 || is_preferred(comparison, policy, best));

@@ -109,6 +109,17 @@ class Compare(unittest.TestCase):
         faultline("compare", database, "--require", "p_loss<50%", "--require", "unwritable<1s/y", status=3)
         self.assertEqual(faultline("compare", database, "--require", "pay.p_loss<1", status=2).stdout, "")
 
+    def test_a_limit_for_a_short_trial_is_also_given_for_a_year(self):
+        scenario = folder / "short.yaml"
+        scenario.write_text(
+            "cluster: {brokers: 3}\ntopics: [{name: t, replication.factor: 3, rate: 1/s}]\n"
+            "faults: [{kind: stop, broker: 1, mtbf: 30d, for: 1m}]\nduration: 73d\ntrials: 100\n"
+        )
+        faultline("run", scenario, "-o", folder / "short.db")
+        page = faultline("compare", folder / "short.db", "--require", "p_loss<10%", "--require", "unavailable<1").stdout
+        self.assertIn("p_loss<10% is a limit for one trial of 73 days, and comes to 41.0% a year.", page)
+        self.assertEqual(page.count("is a limit for"), 1)
+
     def test_csv_holds_no_formula_and_the_caveat_goes_to_stderr(self):
         done = faultline("compare", database, "--by", "cause", "--format", "csv")
         table = list(csv.DictReader(io.StringIO(done.stdout)))
