@@ -129,7 +129,6 @@ static void say_effects(const answer *found) {
 }
 
 static gboolean print_text(const fl_check_view *view, const answer *found, GError **error) {
-    const int32_t *newly = found->outage->newly.of;
     g_autofree char *ids = fl_first_few(down_ids(found), IDS_SHOWN);
     int64_t affected = 0;
     for (int32_t p = 0; p < found->cluster->partition_count; p++) {
@@ -142,7 +141,7 @@ static gboolean print_text(const fl_check_view *view, const answer *found, GErro
                 !bearable  ? "No."
                 : affected ? "Yes for writes, but not without harm."
                            : "Yes.",
-                ids, newly[FL_EFFECT_UNWRITABLE] ? ":" : ", every partition that takes writes now still does.");
+                ids, bearable ? ", every partition that takes writes now still does." : ":");
     say_effects(found);
     fl_say_rests_on(view, "  ", rests_on(found));
     fputs(affected ? "\n" : "", stdout);
@@ -155,8 +154,7 @@ static gboolean print_text(const fl_check_view *view, const answer *found, GErro
     }
     putchar('\n');
     bool splits = !bearable && found->in_turn.count > 1;
-    fl_say_batches(found->cluster, splits ? &found->in_turn : &found->batches,
-                   splits ? "These can restart" : "The whole cluster can restart");
+    fl_say_batches(found->cluster, splits ? &found->in_turn : &found->batches, splits ? "These" : "The whole cluster");
     fl_say_assumed(view, ~rests_on(found));
     return TRUE;
 }

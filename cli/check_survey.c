@@ -135,7 +135,7 @@ static gboolean say_outages(const review *all, GError **error) {
     if (!fl_print_check_table(all->view, &tables[OUTAGES], all, FL_SHORT_ROWS, error)) {
         return FALSE;
     }
-    fl_say_batches(all->cluster, &all->batches, "Brokers can restart");
+    fl_say_batches(all->cluster, &all->batches, "Brokers");
     fl_say_rests_on(all->view, "", outages_rest_on(all));
     return TRUE;
 }

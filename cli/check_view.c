@@ -168,10 +168,12 @@ void fl_say_cluster(const fl_check_view *view) {
     }
 }
 
-void fl_say_batches(const fl_cluster *cluster, const fl_batches *batches, const char *opening) {
+void fl_say_batches(const fl_cluster *cluster, const fl_batches *batches, const char *who) {
+    g_autofree char *blocked =
+        fl_first_few(fl_ids_json(cluster, batches->of_broker, cluster->broker_count, FL_BLOCKED), IDS_SHOWN);
     if (batches->count) {
-        fl_say_line("", "%s in %d %s, each once the last is back in sync:", opening, batches->count,
-                    batches->count == 1 ? "batch" : "batches");
+        fl_say_line("", "%s can restart in %d %s, each once the last is back in sync:",
+                    *blocked ? "Only some brokers" : who, batches->count, batches->count == 1 ? "batch" : "batches");
     }
     for (int32_t batch = 0; batch < MIN(batches->count, BATCHES_SHOWN); batch++) {
         g_autofree char *ids =
@@ -181,8 +183,6 @@ void fl_say_batches(const fl_cluster *cluster, const fl_batches *batches, const 
     if (batches->count > BATCHES_SHOWN) {
         fl_say_line("  ", "and %d more", batches->count - BATCHES_SHOWN);
     }
-    g_autofree char *blocked =
-        fl_first_few(fl_ids_json(cluster, batches->of_broker, cluster->broker_count, FL_BLOCKED), IDS_SHOWN);
     if (*blocked) {
         fl_say_line("", "Cannot stop without harm, even alone: %s.", blocked);
     }

@@ -70,7 +70,7 @@ void fl_print_findings_legend(fl_check_view *view, const fl_findings *const *fin
 
 void fl_say_rests_on(const fl_check_view *view, const char *lead, fl_assumptions assumptions);
 void fl_say_cluster(const fl_check_view *view);
-void fl_say_batches(const fl_cluster *cluster, const fl_batches *batches, const char *opening);
+void fl_say_batches(const fl_cluster *cluster, const fl_batches *batches, const char *who);
 void fl_say_unjudged(const fl_findings *findings);
 void fl_say_assumed(const fl_check_view *view, fl_assumptions beside_the_point);
 

@@ -198,6 +198,13 @@ static void only_the_worst_pairs_of_a_very_large_cluster_are_kept(void **state G
                         "pair,\"699,700\",holds,1,1,1,0,1\n100701\n");
 }
 
+static void batches_that_leave_a_broker_out_are_not_called_the_whole_cluster(void **state) {
+    (void)state;
+    check(0, SIX "topics: [" ORDERS ", {name: lone, assignment: [[1]]}]", "--down 4");
+    assert_contains(fl_shell(0, "faultline check s.yaml --down 4").out, "Only some brokers can restart in 3 batches");
+    assert_contains(fl_shell(3, "faultline check s.yaml --down 1001,1002").out, "No. With 1001, 1002 down:\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_sound_cluster_survives_any_broker_or_rack),
@@ -211,6 +218,7 @@ int main(void) {
         folder_test(a_plan_fails_only_for_what_it_makes_worse),
         folder_test(a_plan_must_fit),
         folder_test(only_the_worst_pairs_of_a_very_large_cluster_are_kept),
+        folder_test(batches_that_leave_a_broker_out_are_not_called_the_whole_cluster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
