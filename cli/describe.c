@@ -159,7 +159,7 @@ static gboolean parse_moment(fl_db *db, const char *text, fl_time *at, GError **
     }
     g_autofree char *start_text = fl_db_text(db, "SELECT start FROM run");
     g_autoptr(GDateTime) start = start_text ? g_date_time_new_from_iso8601(start_text, NULL) : NULL;
-    g_autoptr(GDateTime) clock = start ? g_date_time_new_from_iso8601(text, g_date_time_get_timezone(start)) : NULL;
+    g_autoptr(GDateTime) clock = start ? fl_parse_clock(text, g_date_time_get_timezone(start), NULL) : NULL;
     if (clock) {
         *at = g_date_time_difference(clock, start);
     } else if (!fl_parse_time(text, at, error)) {

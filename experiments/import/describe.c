@@ -43,11 +43,15 @@ static const char *scan_row(fl_reader *reader, const char *at, fl_printed_row *r
     fl_id_list unused;
     fl_id_list *const lists[LIST_COUNT] = {&row->replicas, &row->isr, &row->elr,       &row->last_known_elr,
                                            &row->adding,   &unused,   &row->observers, &unused};
-    if (!fl_scan_number(&at, &row->number) || !fl_scan(&at, "Leader :") || !fl_scan_leader(&at, &row->leader)) {
-        return "the row has no partition number or no Leader";
+    if (!fl_scan_number(&at, &row->number)) {
+        return "the row has no partition number";
     }
-    bool seen[LIST_COUNT] = {false};
+    bool seen[LIST_COUNT] = {false}, led = false;
     while (*fl_skip_blanks(at)) {
+        if (!led && fl_scan(&at, "Leader :")) {
+            led = fl_scan_leader(&at, &row->leader);
+            continue;
+        }
         int kind = scan_list_label(&at);
         if (kind == LIST_COUNT) {
             const char *next = at;
@@ -62,6 +66,9 @@ static const char *scan_row(fl_reader *reader, const char *at, fl_printed_row *r
         } else {
             return "the row lists more than 15 replicas, the most that faultline models";
         }
+    }
+    if (!led) {
+        return "the row has no Leader";
     }
     if (!seen[ISR] || !row->replicas.count) {
         return seen[ISR] ? "the row has no Replicas" : "the row is cut short: it has no Isr";
@@ -87,6 +94,21 @@ static gboolean read_row(fl_reader *reader, fl_found_topic *topic, const char *a
     return fl_add_printed_row(reader->inventory, topic, &row, FL_ROW_DESCRIBE, place, error);
 }
 
+/* Most topics repeat one of a few lists, so each is read once, and shared. */
+static gboolean read_configs(fl_reader *reader, fl_found_topic *topic, const char *list, GError **error) {
+    json_t *settings = g_hash_table_lookup(reader->config_lists, list);
+    if (!settings) {
+        g_hash_table_insert(reader->config_lists, g_strdup(list), settings = json_object());
+        if (!fl_keep_setting_list(reader, &settings, true, list, error)) {
+            return FALSE;
+        }
+    }
+    g_autoptr(json_t) earlier = topic->described;
+    topic->described = earlier ? json_copy(settings) : json_incref(settings);
+    json_object_update_missing(topic->described, earlier);
+    return TRUE;
+}
+
 static gboolean read_header(fl_reader *reader, fl_found_topic *topic, const char *at, GError **error) {
     int32_t count;
     fl_place place = reader->source.place;
@@ -99,7 +121,7 @@ static gboolean read_header(fl_reader *reader, fl_found_topic *topic, const char
     topic->has_header |= has_configs;
     reader->configs_cut = !has_configs;
     return fl_promise_partitions(topic, count, place, error) &&
-           (!has_configs || fl_keep_setting_list(reader, &topic->described, true, at, error));
+           (!has_configs || read_configs(reader, topic, at, error));
 }
 
 /* What a narrow terminal or a mail program leaves of a long line. */

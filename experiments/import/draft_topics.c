@@ -3,7 +3,6 @@
 
 #include "analysis/compare/words.h"
 #include "experiments/import/drafter.h"
-#include "experiments/import/topic_names.h"
 
 enum { PER_LINE = 6, RECORD_BYTES = 1000, WEEK_S = 7 * 24 * 3600 };
 
@@ -207,9 +206,6 @@ static bool min_isr_is_known(const fl_drafter *drafter, const fl_found_topic *to
 static void put_config(fl_drafter *drafter, const fl_found_topic *topic, tally *counts) {
     const GArray *own = supplied_for(drafter, topic);
     size_t before = drafter->text->len, after_heading = g_string_append(drafter->text, "    config:\n")->len;
-    if (fl_is_internal_topic(topic->name) && !fl_supplied_as(own, "acks")) {
-        g_string_append(drafter->text, "      acks: all\n");
-    }
     fl_put_settings(drafter, topic->settings, own, 6);
     fl_put_supplied(drafter, own, FL_AT_TOPIC_CONFIG, 6, 0);
     if (drafter->text->len == after_heading) {
@@ -227,7 +223,7 @@ static void own_up(fl_drafter *drafter, const fl_traffic *traffic, const tally *
     if (counts->estimated) {
         g_string_printf(rates,
                         "the rate of %s is its size over its retention (a week, if unlimited), which is too low for a "
-                        "young or compacted topic; ",
+                        "young, compacted or size-capped topic; ",
                         some_topics(counts->estimated, counts).text);
     }
     if (counts->made_up) {
@@ -305,7 +301,7 @@ void fl_draft_topics(fl_drafter *drafter, const fl_traffic *traffic) {
             continue;
         }
         counts.topics++;
-        g_string_append_printf(drafter->text, "  - name: \"%s\"\n", topic->name);
+        g_string_append(g_string_append(g_string_append(drafter->text, "  - name: \""), topic->name), "\"\n");
         put_config(drafter, topic, &counts);
         put_assignment(drafter, topic, &counts);
         put_traffic(drafter, topic, traffic, &counts);

@@ -42,9 +42,10 @@ static void put_starters(fl_drafter *drafter, int64_t replicas) {
 
 /* The guesses are known only once the rest is written, and belong at the top. */
 static void put_preface(fl_drafter *drafter, json_t *assumed) {
-    g_autoptr(GString) preface = g_string_new(
-        "# Written by faultline import. To keep a change across imports, make it with --overlay, --set or --rack.\n\n"
-        "# What the files did not say. Each is shown beside the verdicts that rest on it.\nassumed:\n");
+    g_autoptr(GString) preface =
+        g_string_new(FL_IMPORTED_MARK
+                     " To keep a change across imports, make it with --overlay, --set or --rack.\n\n"
+                     "# What the files did not say. Each is shown beside the verdicts that rest on it.\nassumed:\n");
     for (int i = 0; i < FL_ASSUMPTION_COUNT; i++) {
         if (drafter->assumed[i]) {
             g_string_append_printf(preface, "  %s: ", fl_assumption_keys[i]);

@@ -4,6 +4,8 @@
 #include "experiments/import/source.h"
 #include "sim/slots.h"
 
+#define FL_IMPORTED_MARK "# Written by faultline import."
+
 enum { FL_NO_ID = -1, FL_NOT_SAID = -1, FL_WARNINGS_MAX = 40 };
 
 #define FL_ELR_FEATURE "eligible.leader.replicas.version"
@@ -30,8 +32,8 @@ typedef struct {
     fl_place header;       /* where it gave it */
     bool has_header;       /* kafka-topics listed its settings */
     bool has_config_block; /* kafka-configs described it */
-    json_t *described;     /* modelled settings from kafka-topics, name to text; or NULL */
-    json_t *settings;      /* those from kafka-configs; once merged, from both */
+    json_t *described;     /* modelled settings from kafka-topics, name to text; or NULL. Topics share these */
+    json_t *settings;      /* those from kafka-configs; once merged, from both, and then only to be read */
 } fl_found_topic;
 
 typedef enum { FL_STATIC_SETTING, FL_DYNAMIC_SETTING, FL_SETTING_LEVELS } fl_setting_level;

@@ -94,6 +94,10 @@ static gboolean read_lines(fl_reader *reader, GError **error) {
     fl_place failure = {0};
     const char *hint = "";
     while (fl_source_next(source)) {
+        if (g_str_has_prefix(source->line, FL_IMPORTED_MARK)) { /* its topics' settings would pass for a broker's */
+            return fl_fail_in(source->place, error,
+                              "this is a scenario that import wrote; leave it out, or give it to check or run");
+        }
         if (strchr("#!", source->line[0])) { /* a comment, or an empty line */
             continue;
         }
@@ -132,7 +136,12 @@ static gboolean read_lines(fl_reader *reader, GError **error) {
 static gboolean read_file(fl_inventory *inventory, const char *path, GError **error) {
     g_autoptr(GArray) voters = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(json_t) formats = json_object();
-    fl_reader reader = {.inventory = inventory, .formats = formats, .properties = {.id = FL_NO_ID, .voters = voters}};
+    g_autoptr(GHashTable) config_lists =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)json_decref);
+    fl_reader reader = {.inventory = inventory,
+                        .formats = formats,
+                        .config_lists = config_lists,
+                        .properties = {.id = FL_NO_ID, .voters = voters}};
     gboolean good = fl_source_open(&reader.source, path, error) && read_lines(&reader, error);
     good = fl_finish_properties(&reader, good ? error : NULL) && good;
     fl_source_close(&reader.source);

@@ -28,6 +28,7 @@ typedef struct {
     int32_t describe_line;      /* of the last header or row */
     bool after_header;          /* it was a header */
     bool configs_cut;           /* the last header had no Configs */
+    GHashTable *config_lists;   /* the text of each Configs met, to its settings */
     bool row_had_elr;           /* the last row had the ELR columns */
     fl_found_topic *kcat_topic; /* whose partitions follow */
     int32_t kcat_topics_due, kcat_brokers_due;

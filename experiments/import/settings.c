@@ -74,7 +74,10 @@ gboolean fl_keep_setting_list(fl_reader *reader, json_t **settings, bool of_topi
 }
 
 static void merge_topic(fl_inventory *inventory, fl_found_topic *topic) {
-    topic->settings = topic->settings ? topic->settings : json_object();
+    if (!topic->settings) {
+        topic->settings = topic->described ? json_incref(topic->described) : json_object();
+        return;
+    }
     const char *name;
     json_t *value;
     json_object_foreach(topic->described, name, value) {

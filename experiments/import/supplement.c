@@ -20,9 +20,27 @@ const fl_supplied *fl_supplied_as(const GArray *values, const char *name) {
     return NULL;
 }
 
-static gboolean keep(GArray *values, const char *name, fl_section sections, const fl_yaml *value, GError **error) {
+typedef struct {
+    fl_supplement *supplement;
+    fl_inventory *inventory;
+    GHashTable *placed; /* the nodes that the overlay, or the options, have given a rack */
+    int64_t glob_tests;
+} gatherer;
+
+static gboolean keep(gatherer *work, GArray *values, const char *name, fl_section sections, const fl_yaml *value,
+                     GError **error) {
     const fl_word *synonym;
     const fl_key *key = fl_key_find(name, sections, &synonym);
+    if (!key && sections & FL_IN_TOPIC_CONFIG && fl_is_unmodelled_setting(name)) {
+        fl_inventory_warn(work->inventory, "%s has no effect, since the model does not use it", name);
+        return TRUE;
+    }
+    if (!key &&
+        (g_str_has_prefix(name, "topics.") || g_str_has_prefix(name, "groups.") || g_str_has_prefix(name, "faults."))) {
+        return fl_fail_at(value, error,
+                          "import takes no path to a topic, group or fault; write that entry in a file "
+                          "for --overlay, or give this to check or run");
+    }
     if (!key) {
         g_autofree char *advice = fl_key_advice(name, sections);
         return fl_fail_at(value, error, "unknown key %s; %s", fl_quote(name).text, advice);
@@ -53,13 +71,6 @@ static gboolean read_ids(const fl_yaml *item, int32_t *first, int32_t *last, GEr
     }
     return TRUE;
 }
-
-typedef struct {
-    fl_supplement *supplement;
-    fl_inventory *inventory;
-    GHashTable *placed; /* the nodes that the overlay, or the options, have given a rack */
-    int64_t glob_tests;
-} gatherer;
 
 /* `rack` NULL makes them voters. */
 static gboolean take_nodes(gatherer *work, const fl_yaml *ids, const char *rack, GError **error) {
@@ -103,17 +114,18 @@ static gboolean take_racks(gatherer *work, const fl_yaml *racks, GError **error)
     return TRUE;
 }
 
-static gboolean take_topic_keys(GArray *values, const fl_yaml *map, fl_section sections, GError **error) {
+static gboolean take_topic_keys(gatherer *work, GArray *values, const fl_yaml *map, fl_section sections,
+                                GError **error) {
     FL_EACH_KEY(key, map) {
         bool good = true;
         if (g_str_equal(key->text, "config") && sections == FL_IN_TRAFFIC) {
             good = fl_need_map(key + 1, "config", "{acks: 1}", error) &&
-                   take_topic_keys(values, key + 1, FL_AT_TOPIC_CONFIG, error);
+                   take_topic_keys(work, values, key + 1, FL_AT_TOPIC_CONFIG, error);
         } else if (fl_key_find(key->text, FL_IN_TOPIC, NULL)) {
             good = g_str_equal(key->text, "name") ||
                    fl_fail_at(key, error, "a topic's %s comes from the imported files; leave it out", key->text);
         } else {
-            good = keep(values, key->text, sections, key + 1, error);
+            good = keep(work, values, key->text, sections, key + 1, error);
         }
         if (!good) {
             return FALSE;
@@ -128,7 +140,7 @@ static gboolean take_topic(gatherer *work, const fl_found_topic *topic, const fl
         values = g_array_new(FALSE, FALSE, sizeof(fl_supplied));
         g_hash_table_insert(work->supplement->topics, (gpointer)topic, values);
     }
-    return take_topic_keys(values, entry, FL_IN_TRAFFIC, error);
+    return take_topic_keys(work, values, entry, FL_IN_TRAFFIC, error);
 }
 
 static gboolean take_topics(gatherer *work, const fl_yaml *entry, GError **error) {
@@ -168,7 +180,7 @@ static gboolean take(gatherer *work, const char *name, const fl_yaml *value, GEr
         gboolean good = fl_need_map(value, name, is_config ? "{acks: all}" : "{version: \"4.4\"}", error);
         FL_EACH_KEY(key, value) {
             g_autofree char *path = good ? g_strconcat(name, ".", key->text, NULL) : NULL;
-            good = good && (is_config ? keep(work->supplement->values, key->text, FL_AT_CONFIG, key + 1, error)
+            good = good && (is_config ? keep(work, work->supplement->values, key->text, FL_AT_CONFIG, key + 1, error)
                                       : take(work, path, key + 1, error));
         }
         return good;
@@ -193,11 +205,8 @@ static gboolean take(gatherer *work, const char *name, const fl_yaml *value, GEr
         }
         return take_nodes(work, value, NULL, error);
     }
-    name = g_str_equal(name, "cluster.controllers") ? "cluster.controllers.count" : name;
-    if (g_str_equal(name, "start") && value->kind == FL_YAML_TEXT) {
-        name = g_ascii_isdigit(value->text[0]) ? "start.time" : "start.state";
-    }
-    return keep(work->supplement->values, name, (fl_section)ANYWHERE, value, error);
+    const char *meant = fl_key_shorthand(name, value->kind == FL_YAML_TEXT ? value->text : NULL);
+    return keep(work, work->supplement->values, meant ? meant : name, (fl_section)ANYWHERE, value, error);
 }
 
 static fl_document *add_document(gatherer *work, const char *source) {

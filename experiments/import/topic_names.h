@@ -14,6 +14,7 @@ static inline bool fl_is_legal_topic(const char *name) {
 
 /* Coordinators write to these, always with acks=all. */
 static inline bool fl_is_internal_topic(const char *name) {
-    return g_strv_contains((const char *[]){"__consumer_offsets", "__transaction_state", "__share_group_state", NULL},
+    return *name == '_' &&
+           g_strv_contains((const char *[]){"__consumer_offsets", "__transaction_state", "__share_group_state", NULL},
                            name);
 }

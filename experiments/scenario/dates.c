@@ -1,6 +1,7 @@
 #include "experiments/scenario/dates.h"
 
 #include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -67,4 +68,24 @@ char *fl_date_with_year_first(const char *text, fl_date_order order) {
     bool day_first = order == FL_DAY_FIRST;
     return g_strdup_printf("%04d-%02d-%02d%s", date.year, day_first ? date.second : date.first,
                            day_first ? date.first : date.second, date.rest);
+}
+
+char *fl_date_of_number(const char *text) {
+    /* A spreadsheet counts from 1899-12-30, on a clock with no time zone. */
+    static const struct {
+        double in_1970, seconds;
+        const char *format;
+    } counts[] = {{25569, 86400, "%F %T"}, {0, 1, "%F %TZ"}, {0, 0.001, "%F %TZ"}};
+    const double year_2000 = 946684800, year_2100 = 4102444800;
+    g_autofree char *digits = g_strdelimit(g_strdup(text), ",", '.');
+    char *end;
+    double number = g_ascii_strtod(digits, &end);
+    for (size_t i = 0; !*end && i < G_N_ELEMENTS(counts); i++) {
+        double seconds = (number - counts[i].in_1970) * counts[i].seconds;
+        if (seconds >= year_2000 && seconds < year_2100) {
+            g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(llround(seconds));
+            return g_date_time_format(time, counts[i].format);
+        }
+    }
+    return NULL;
 }

@@ -10,3 +10,7 @@ fl_date_order fl_date_order_of(const char *text);
 
 /* The text with its date as 2026-03-14. NULL if it has no date with the year last, or if `order` does not settle it. */
 char *fl_date_with_year_first(const char *text, fl_date_order order);
+
+/* The clock time that a bare number stands for, in this century: a spreadsheet's count of days, or Unix time in seconds
+ * or milliseconds. NULL for anything else. */
+char *fl_date_of_number(const char *text);

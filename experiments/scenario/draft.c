@@ -26,12 +26,21 @@ static fl_addressed new_addressed(const fl_roster *roster) {
     return (fl_addressed){g_new0(GSList *, fl_roster_size(roster)), fl_roster_size(roster)};
 }
 
+static void note_outcome(const fl_values *values, fl_setting *setting) {
+    bool won = values->of[setting->key - fl_keys] == setting;
+    setting->won |= won;
+    setting->lost |= !won;
+}
+
 /* Backwards, since a list grows at its front. */
 static void address(fl_draft *draft, const GPtrArray *layers) {
     for (guint l = layers->len; l-- > 0;) {
         const fl_layer *layer = layers->pdata[l];
         for (guint s = layer->len; s-- > 0;) {
             fl_setting *setting = layer->pdata[s];
+            if (!setting->members) {
+                note_outcome(&draft->values, setting);
+            }
             GSList **lists = (setting->key->section == FL_IN_FAULT ? &draft->for_faults : &draft->for_topics)->lists;
             for (guint m = 0; setting->members && m < setting->members->len; m++) {
                 GSList **list = &lists[g_array_index(setting->members, int32_t, m)];
@@ -43,8 +52,11 @@ static void address(fl_draft *draft, const GPtrArray *layers) {
 
 void fl_values_narrow(fl_values *values, const fl_entry *entry, const GSList *addressed) {
     fl_values_apply(values, entry->own);
-    for (; addressed; addressed = addressed->next) {
-        fl_values_choose(values, addressed->data);
+    for (const GSList *link = addressed; link; link = link->next) {
+        fl_values_choose(values, link->data);
+    }
+    for (const GSList *link = addressed; link; link = link->next) {
+        note_outcome(values, link->data);
     }
 }
 

@@ -89,8 +89,11 @@ static char *name_by_content(const fl_loader *loader, const fl_values *own, cons
 
 static gboolean read_fault(fl_loader *loader, const fl_yaml *fault, GError **error) {
     fl_layer *own = fl_loader_layer(loader);
-    if (!fl_need_map(fault, "a fault", "{kind: crash, broker: 1, at: 1m, for: 5m}", error) ||
-        !fl_layer_add_map(loader, (fl_layer_reader){own, FL_RANK_OWN, FL_IN_FAULT}, fault, error)) {
+    if (!fl_need_map(fault, "a fault", "{kind: crash, broker: 1, at: 1m, for: 5m}", error)) {
+        return FALSE;
+    }
+    bool type_for_kind = fl_yaml_find(fault, "type") && !fl_yaml_find(fault, "kind");
+    if (!type_for_kind && !fl_layer_add_map(loader, (fl_layer_reader){own, FL_RANK_OWN, FL_IN_FAULT}, fault, error)) {
         return FALSE;
     }
     fl_values values = {0};

@@ -258,6 +258,12 @@ gboolean fl_build_faults(fl_draft *draft, GError **error) {
                                       "faults", error)) {
         return FALSE;
     }
+    bool forgotten = !count && fl_loader_part(loader, "faults")->kind == FL_YAML_NULL;
+    if (forgotten && !draft->imported && (loader->variants->len > 1 || loader->study->trials > 1)) {
+        fl_warn(loader, loader->root, "",
+                "there are no faults, so nothing goes wrong in any trial; add some, or give this file to a study as "
+                "--cluster");
+    }
     fl_values defaults = {0};
     fl_values_fill(loader, &defaults, FL_IN_FAULT, draft->cluster->version, draft->cluster->mode);
     g_autofree fl_fault *faults = g_new0(fl_fault, count);

@@ -85,6 +85,7 @@ static gboolean read_header(fl_loader *loader, const GPtrArray *header, const fl
 }
 
 typedef struct {
+    fl_loader *loader;
     fl_document *document;
     GPtrArray *keys;       /* of each column, or NULL */
     GHashTable *spellings; /* a name, folded, to the way that it was first written */
@@ -106,14 +107,26 @@ static const char *first_spelling(history *read, const char *name) {
     return first ? first : name;
 }
 
-static gboolean add_row(history *read, const GPtrArray *row, GError **error) {
+/* The cell as a scenario would write its date, or NULL if it needs no change. */
+static char *plain_date(const history *read, const char *cell, const fl_yaml *place) {
+    char *date = fl_date_of_number(cell);
+    if (date) {
+        fl_warn(read->loader, place, "",
+                "numbers are read as dates, so that %s is %s; for a time from the start, add its unit",
+                fl_quote(cell).text, date);
+    }
+    return date ? date : fl_date_with_year_first(cell, read->order);
+}
+
+static gboolean add_row(history *read, const GPtrArray *row, const fl_yaml *place, GError **error) {
+    fl_document_set_line(read->document, place->line);
     fl_document_open(read->document, FL_YAML_MAP);
     for (guint i = 0; i < row->len; i++) {
         const char *key = read->keys->pdata[i], *cell = row->pdata[i];
         if (!key || !*cell) {
             continue;
         }
-        g_autofree char *date = holds_time(key) ? fl_date_with_year_first(cell, read->order) : NULL;
+        g_autofree char *date = holds_time(key) ? plain_date(read, cell, place) : NULL;
         if (!add_cell(read->document, key,
                       date                       ? date
                       : g_str_equal(key, "name") ? first_spelling(read, cell)
@@ -177,15 +190,15 @@ const fl_yaml *fl_read_history(fl_loader *loader, const char *source, const char
                          rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof place.line);
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    history read = {fl_loader_document(loader, source), keys, spellings, FL_EITHER_ORDER};
+    history read = {loader, fl_loader_document(loader, source), keys, spellings, FL_EITHER_ORDER};
     if (!read_header(loader, header, &place, keys, error) || !read_rows(&read, &csv, place, rows, lines, error)) {
         return NULL;
     }
     fl_document_set_line(read.document, place.line);
     fl_document_open(read.document, FL_YAML_LIST);
     for (guint i = 0; i < rows->len; i++) {
-        fl_document_set_line(read.document, g_array_index(lines, uint32_t, i));
-        if (!add_row(&read, rows->pdata[i], error)) {
+        place.line = g_array_index(lines, uint32_t, i);
+        if (!add_row(&read, rows->pdata[i], &place, error)) {
             return NULL;
         }
     }

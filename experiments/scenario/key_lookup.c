@@ -3,6 +3,7 @@
 
 #include "experiments/scenario/keys.h"
 #include "experiments/scenario/settings.h"
+#include "experiments/scenario/units.h"
 
 static void index_key(GHashTable *index, const char *name, const fl_key *key) {
     g_hash_table_insert(index, (gpointer)name, g_slist_append(g_hash_table_lookup(index, name), (gpointer)key));
@@ -49,6 +50,13 @@ bool fl_key_has_children(const char *name, fl_section sections) {
         }
     }
     return false;
+}
+
+const char *fl_key_shorthand(const char *name, const char *text) {
+    if (text && g_str_equal(name, "start")) {
+        return fl_looks_like_clock(text) ? "start.time" : "start.state";
+    }
+    return text && g_str_equal(name, "cluster.controllers") ? "cluster.controllers.count" : NULL;
 }
 
 bool fl_setting_is_modelled(const char *name) {
@@ -126,8 +134,9 @@ static const char *home_of(const fl_key *key) {
 
 const char *fl_fault_key_meant_by(const char *word) {
     static const char *const usual[][2] = {
-        {"start", "at"},     {"time", "at"},        {"start_time", "at"},    {"end", "until"},  {"end_time", "until"},
-        {"duration", "for"}, {"brokers", "broker"}, {"broker_id", "broker"}, {"racks", "rack"},
+        {"start", "at"},       {"time", "at"},      {"start_time", "at"},  {"end", "until"},
+        {"end_time", "until"}, {"duration", "for"}, {"brokers", "broker"}, {"broker_id", "broker"},
+        {"racks", "rack"},     {"mttr", "for"},     {"downtime", "for"},   {"mttf", "mtbf"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
         word = g_str_equal(word, usual[i][0]) ? usual[i][1] : word;
@@ -156,9 +165,17 @@ static fl_nearest nearest_key(const char *name, fl_section sections) {
 }
 
 char *fl_key_advice(const char *name, fl_section sections) {
+    if (strpbrk(name, ":=")) {
+        return g_strdup("write a key and its value as in key: value, with a space after the colon");
+    }
+    if (g_ascii_isdigit(*name)) {
+        return g_strdup("a comma ends a value, so write a list as in [1, 2], and a number without commas");
+    }
     g_autofree char *in_cluster = g_strconcat("cluster.", name, NULL);
+    bool counts_replicas = sections & FL_IN_TRAFFIC && (g_str_equal(name, "replicas") || g_str_equal(name, "rf"));
     const char *meant = sections == FL_IN_FAULT                   ? fl_fault_key_meant_by(name)
                         : fl_key_find(in_cluster, sections, NULL) ? in_cluster
+                        : counts_replicas                         ? "replication.factor"
                                                                   : NULL;
     if (meant) {
         return g_strdup_printf("did you mean '%s'?", meant);

@@ -91,6 +91,9 @@ const fl_key *fl_key_find(const char *name, fl_section sections, const fl_word *
 /* Whether the name is that of a map of further keys, as "cluster.controllers" is. */
 bool fl_key_has_children(const char *name, fl_section sections);
 
+/* The key that the name of such a map stands for when it is given plain text, as in "controllers: 5"; or NULL. */
+const char *fl_key_shorthand(const char *name, const char *text);
+
 /* Says where a key that is unknown in `sections` belongs, or which key there is most like it. */
 char *fl_key_advice(const char *name, fl_section sections);
 

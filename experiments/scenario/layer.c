@@ -4,7 +4,6 @@
 #include "experiments/import/plan.h"
 #include "experiments/scenario/bounds.h"
 #include "experiments/scenario/loader.h"
-#include "experiments/scenario/units.h"
 
 enum { FOR_ALL, FOR_A_GROUP, FOR_ONE, SYNONYMS_MAX = 8, PATH_BYTES_MAX = 2 * FL_NAME_BYTES_MAX };
 
@@ -129,10 +128,11 @@ static bool is_unmodelled(const char *name, fl_section sections) {
 /* `name` is what is left of the path once it is known whom the setting is for. */
 static gboolean add_key(assignment given, const char *name, fl_section sections, GError **error) {
     if (holds_settings(name, sections) || fl_key_has_children(name, sections)) {
-        if (!g_str_equal(name, "start") || given.value->kind != FL_YAML_TEXT) {
+        const char *meant = fl_key_shorthand(name, given.value->kind == FL_YAML_TEXT ? given.value->text : NULL);
+        if (!meant) {
             return add_children(given, error);
         }
-        given.path = name = fl_looks_like_clock(given.value->text) ? "start.time" : "start.state";
+        given.path = name = meant;
     }
     const fl_word *synonym;
     const fl_key *key = find_key(name, sections, &synonym);

@@ -124,6 +124,11 @@ gboolean fl_lay_out_topic(fl_draft *draft, int32_t index, const fl_values *value
                           fl_get(values, "replication.factor")};
     const fl_setting *assignment = fl_get(values, "assignment"), *placement = fl_get(values, "cluster.placement");
     if (!assignment) {
+        if (!fl_is_given(topic.factor) && draft->cluster->broker_count > 1) {
+            fl_warn(draft->loader, topic.entry->node, "",
+                    "topic %s has one replica, which is Kafka's default; give replication.factor",
+                    fl_quote(topic.entry->name).text);
+        }
         *as_given = topic.partitions->rank <= FL_RANK_OWN;
         return place(&topic, topic.partitions->value.integer, topic.factor->value.integer, error);
     }

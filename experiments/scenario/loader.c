@@ -88,29 +88,36 @@ char *fl_path_named_by(const fl_yaml *node, const char *subject, GError **error)
     return g_steal_pointer(&path);
 }
 
-G_GNUC_PRINTF(3, 0)
-static char *say_once(fl_loader *loader, const char *subject, const char *format, va_list arguments) {
-    return g_hash_table_add(loader->said, g_strconcat(format, subject, NULL)) ? g_strdup_vprintf(format, arguments)
-                                                                              : NULL;
+static bool is_new(fl_loader *loader, const char *kind, const char *format, const char *subject) {
+    return g_hash_table_add(loader->said, g_strconcat(kind, format, subject, NULL));
 }
 
+static bool lies_in(const fl_yaml *part, const fl_yaml *node) {
+    return (uintptr_t)node > (uintptr_t)part && (uintptr_t)node < (uintptr_t)fl_yaml_after(part);
+}
+
+/* A policy that does not do what it says would otherwise pass for a finding, with anyone who reads only the verdict. */
 void fl_warn(fl_loader *loader, const fl_yaml *node, const char *subject, const char *format, ...) {
+    bool of_policy =
+        lies_in(fl_loader_part(loader, "policies"), node) || lies_in(fl_loader_part(loader, "sweep"), node);
+    if (!is_new(loader, of_policy ? "policy" : "warning", format, subject)) {
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = say_once(loader, subject, format, arguments);
+    g_autofree char *message = g_strdup_vprintf(format, arguments), *place = fl_yaml_place(node);
     va_end(arguments);
-    if (message) {
-        g_autofree char *place = fl_yaml_place(node);
-        g_ptr_array_add(loader->study->warnings, g_strdup_printf("%s: %s", place, message));
+    g_ptr_array_add(loader->study->warnings, g_strdup_printf("%s: %s", place, message));
+    if (of_policy) {
+        g_ptr_array_add(loader->study->caveats, g_strdup_printf("In the policies: %s.", message));
     }
 }
 
 void fl_caveat(fl_loader *loader, const char *subject, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = say_once(loader, subject, format, arguments);
-    va_end(arguments);
-    if (message) {
-        g_ptr_array_add(loader->study->caveats, message);
+    if (is_new(loader, "caveat", format, subject)) {
+        va_list arguments;
+        va_start(arguments, format);
+        g_ptr_array_add(loader->study->caveats, g_strdup_vprintf(format, arguments));
+        va_end(arguments);
     }
 }

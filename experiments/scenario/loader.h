@@ -14,6 +14,7 @@ typedef struct {
     const fl_yaml *node;
     fl_value value;
     fl_rank rank;
+    bool won, lost;     /* of an override: whether it was in force somewhere, and whether it gave way somewhere */
     int precedence;     /* by rank; then a topic's over a group's over everyone's; then by synonym */
     char *path;         /* of an override, as written */
     GArray *members;    /* the indexes of the topics or faults that it is for; NULL if it is for all */
@@ -91,7 +92,8 @@ gboolean fl_document_add_argument(fl_document *document, const char *text, GErro
 /* The path of the file that `node` names, which is relative to the file that `node` is in. */
 char *fl_path_named_by(const fl_yaml *node, const char *subject, GError **error);
 
-/* Each format is given once for each subject, however many topics and policies have cause for it. */
+/* Each format is given once for each subject, however many topics and policies have cause for it.
+ * A warning about a policy or the sweep is a caveat too. */
 void fl_warn(fl_loader *loader, const fl_yaml *node, const char *subject, const char *format, ...) G_GNUC_PRINTF(4, 5);
 void fl_caveat(fl_loader *loader, const char *subject, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -44,6 +44,12 @@ static char *read_file(const char *path, GError **error) {
 
 static const fl_yaml *read_document(fl_loader *loader, const char *path, const char *text, GError **error) {
     g_autofree char *read = text ? NULL : read_file(path, error);
+    if (read && g_str_has_prefix(read + strspn(read, " \t\r\n"), "Topic:")) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "%s is the output of kafka-topics; make a scenario of it with faultline import FILE -o SCENARIO",
+                    fl_shown_path(path));
+        return NULL;
+    }
     fl_document *document = fl_loader_document(loader, fl_shown_path(path));
     if ((!text && !read) || !fl_document_parse(document, text ? text : read, true, error)) {
         return NULL;

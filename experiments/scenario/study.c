@@ -63,6 +63,21 @@ static void state_assumptions(fl_loader *loader) {
     }
 }
 
+static void remark_on_beaten_overrides(fl_loader *loader) {
+    for (guint l = 0; l < loader->layers->len; l++) {
+        const fl_layer *layer = loader->layers->pdata[l];
+        for (guint s = 0; s < layer->len; s++) {
+            const fl_setting *setting = layer->pdata[s];
+            if (setting->lost && !setting->won) {
+                fl_warn(loader, setting->node, setting->path,
+                        "%s has no effect, since it is set again wherever it applies; the sweep beats a policy, and a "
+                        "policy beats --set and overrides",
+                        setting->path);
+            }
+        }
+    }
+}
+
 static gboolean read_shared(fl_loader *loader, GError **error) {
     fl_study *study = loader->study;
     fl_values *shared = &loader->shared;
@@ -107,8 +122,9 @@ fl_study *fl_study_load(const fl_study_request *request, GError **error) {
         !fl_read_policies(&loader, error) || !read_shared(&loader, error) || !build_policies(&loader, error)) {
         return NULL;
     }
+    remark_on_beaten_overrides(&loader);
     state_assumptions(&loader);
-    study->resolved = fl_write_resolved(&loader);
+    study->resolved = request->as_it_stands ? NULL : fl_write_resolved(&loader);
     return g_steal_pointer(&study);
 }
 

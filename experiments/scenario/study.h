@@ -25,7 +25,7 @@ typedef struct {
     uint64_t seed;
     fl_record_level record;
     GDateTime *start;    /* the clock time of time 0, or NULL */
-    char *resolved;      /* a scenario that names no other file and gives this same study */
+    char *resolved;      /* a scenario that names no other file and gives this same study; NULL if `as_it_stands` */
     char *sampling;      /* NULL for whole trials; for weighted spells, their plan, which fl_plan_sampling adds */
     GPtrArray *warnings; /* strings to show once, such as a setting that this Kafka version ignores */
     GPtrArray *caveats;  /* strings to show beside every verdict: the scenario's notes, assumed inputs, scaled rates */

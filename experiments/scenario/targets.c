@@ -1,5 +1,6 @@
 /* targets.c: whom a fault hits. */
 #include "experiments/scenario/draft.h"
+#include "experiments/scenario/units.h"
 
 typedef enum { BROKER, CONTROLLER, NODE, RACK, ZONE, LEADER_OF } target_key;
 static const char *const target_keys[] = {"broker", "controller", "node", "rack", "zone", "leader_of", NULL};
@@ -79,8 +80,9 @@ static gboolean read_node(const fl_draft *draft, target_key key, const fl_yaml *
 static gboolean read_members(const fl_draft *draft, target_key key, const fl_yaml *list, GArray *members,
                              GError **error) {
     FL_EACH_ITEM(item, list) {
-        if (key < RACK && item->kind == FL_YAML_TEXT && g_ascii_isalpha(*item->text)) {
-            return fl_fail_at(item, error, "%s: found %s; write an id, a list of ids, each, random%s or all",
+        int64_t id;
+        if (key < RACK && item->kind == FL_YAML_TEXT && !fl_parse_integer(item->text, &id, NULL)) {
+            return fl_fail_at(item, error, "%s: found %s; write an id, a list such as [1, 2], each, random%s or all",
                               target_keys[key], fl_show(item).text, key == CONTROLLER ? ", active" : "");
         }
         int32_t index = 0;

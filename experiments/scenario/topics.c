@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "experiments/import/topic_names.h"
 #include "experiments/scenario/bounds.h"
 #include "experiments/scenario/draft.h"
 #include "experiments/scenario/units.h"
@@ -61,11 +62,30 @@ static void remark_on_min_isr(fl_draft *draft, const fl_topic *topic, const fl_v
     }
 }
 
+/* In Kafka a topic's own setting beats the broker's, so an operator would not expect this. */
+static void remark_on_replaced_settings(fl_loader *loader, const fl_entry *entry, const fl_values *values) {
+    for (guint i = 0; fl_roster_size(&loader->topics) > 1 && i < entry->own->len; i++) {
+        const fl_setting *own = entry->own->pdata[i], *chosen = values->of[own->key - fl_keys];
+        if (own->key->section == FL_IN_TOPIC_CONFIG && chosen->rank > FL_RANK_OWN && !chosen->members &&
+            own->key->type != FL_KEY_DISTRIBUTION && chosen->value.integer != own->value.integer) {
+            fl_warn(loader, chosen->node, own->key->name,
+                    "%s also replaces the value that a topic such as %s has of its own, as a broker's setting would "
+                    "not; to keep that, add topics.%s.%s beside it",
+                    own->key->name, fl_quote(entry->name).text, entry->name, own->key->name);
+        }
+    }
+}
+
 static gboolean build_topic(fl_draft *draft, int32_t index, fl_topic *topic, char **settings, GError **error) {
     const fl_entry *entry = fl_roster_at(&draft->loader->topics, index);
     fl_pool *pool = draft->loader->pool;
     fl_values values = draft->values;
+    if (fl_is_internal_topic(entry->name)) { /* the producers' acks is not the coordinators' */
+        const fl_key *acks = fl_get(&values, "acks")->key;
+        values.of[acks - fl_keys] = fl_default(draft->loader, acks, FL_VERSION_NEWEST, FL_KRAFT);
+    }
     fl_values_narrow(&values, entry, draft->for_topics.lists[index]);
+    remark_on_replaced_settings(draft->loader, entry, &values);
     topic->name = entry->name;
     topic->first_partition = (int32_t)draft->partitions->len;
     topic->record_size = fl_get(&values, "record.size")->value.number;

@@ -1,5 +1,6 @@
 #include "experiments/scenario/units.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -94,12 +95,28 @@ static double scan_unit(const char **at, const unit *units) {
     return 0;
 }
 
+/* 1:30:00, as explain and spreadsheets write a time. With two parts it could be hours or minutes. */
+static bool scan_stopwatch(const char **at, double *seconds) {
+    size_t digits = strspn(*at, G_CSET_DIGITS);
+    if (!digits || fnmatch(":[0-5][0-9]:[0-5][0-9]", *at + digits, 0) != 0) {
+        return false;
+    }
+    for (*seconds = 0; **at; *at += **at == ':') {
+        *seconds = *seconds * 60 + g_ascii_strtod(*at, (char **)at);
+    }
+    return true;
+}
+
 gboolean fl_parse_time(const char *text, fl_time *time, GError **error) {
     static const char remedy[] = "write a length of time with its unit, such as 500ms, 90s, 10m, 2h, 30d or 1y";
     double total = 0, last_factor = INFINITY;
     const char *at = text;
     do {
         double number;
+        if (last_factor > FL_HOUR && scan_stopwatch(&at, &number)) {
+            total += number * FL_SECOND;
+            break;
+        }
         if (!scan_number(&at, &number)) {
             return refuse_quantity(text, "is not a time", remedy, error);
         }

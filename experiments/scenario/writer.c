@@ -86,7 +86,9 @@ char *fl_yaml_inline(const fl_yaml *node) {
 
 static void start_line(fl_writer *writer, int indent) {
     writer->line_start = writer->out->len;
-    g_string_append_printf(writer->out, "%*s", indent, "");
+    while (indent-- > 0) {
+        g_string_append_c(writer->out, ' ');
+    }
 }
 
 static void finish_line(fl_writer *writer, const fl_yaml *value) {

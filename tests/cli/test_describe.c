@@ -145,6 +145,13 @@ static void each_reading_is_what_the_events_before_it_give(void **state) {
                 kept));
 }
 
+static void a_moment_may_be_written_as_explain_prints_it(void **state) {
+    (void)state;
+    fl_shell(0, RUN_DRILL "--set 'start=2026-03-01 10:00' -o a.db");
+    assert_contains(fl_shell(0, "faultline describe a.db --at 00:02:00 --summary").out, "6 of 9 in sync");
+    assert_contains(fl_shell(0, "faultline describe a.db --at '2026-03-01 10:02' --summary").out, "6 of 9 in sync");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(the_drill_goes_as_its_comment_says),
@@ -154,6 +161,7 @@ int main(void) {
         folder_test(bad_requests_are_refused),
         folder_test(gauges_come_from_live_leaders),
         folder_test(each_reading_is_what_the_events_before_it_give),
+        folder_test(a_moment_may_be_written_as_explain_prints_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -253,6 +253,27 @@ static void input_past_a_limit_is_refused(void **state G_GNUC_UNUSED) {
     assert_contains(fl_shell(2, "truncate -s 501MB huge.txt && faultline import huge.txt").err, "over 500 MB");
 }
 
+static void a_file_or_setting_given_to_the_wrong_command_is_sent_to_the_right_one(void **state) {
+    (void)state;
+    scenario_of(DESCRIBE);
+    assert_contains(fl_shell(2, "faultline import " DESCRIBE " mine.yaml").err, "this is a scenario that import wrote");
+    assert_contains(fl_shell(2, "faultline check " DESCRIBE).err, "make a scenario of it with faultline import");
+    assert_contains(fl_shell(2, "faultline import " DESCRIBE " --set topics.a.rate=1/s").err, "for --overlay");
+    assert_contains(fl_shell(0, "faultline import " DESCRIBE " --set linger.ms=5").err, "linger.ms has no effect");
+}
+
+static void topics_with_equal_configs_keep_their_own_settings(void **state) {
+    (void)state;
+    fl_write_file("a.txt", "Topic: a PartitionCount: 1 Configs: segment.ms=5000\n"
+                           "Topic: a Partition: 0 Epoch: 7 Replicas: 1,2 Isr: 2 Leader: 2\n"
+                           "Topic: b PartitionCount: 1 Configs: segment.ms=5000\n"
+                           "Topic: b Partition: 0 Leader: 1 Replicas: 1 Isr: 1\n"
+                           "Topic: b PartitionCount: 1 Configs: retention.ms=9\n");
+    assert_json(json_of("a.txt"), "topic_settings",
+                "{'a':{'segment.ms':'5000'},'b':{'retention.ms':'9','segment.ms':'5000'}}");
+    assert_contains(scenario_of("a.txt"), "0: {leader: 2, isr: [2]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(every_sample_gives_its_expected_row),
@@ -270,6 +291,8 @@ int main(void) {
         folder_test(bad_supplements_are_refused_where_they_stand),
         folder_test(no_file_is_replaced_unasked),
         folder_test(input_past_a_limit_is_refused),
+        folder_test(a_file_or_setting_given_to_the_wrong_command_is_sent_to_the_right_one),
+        folder_test(topics_with_equal_configs_keep_their_own_settings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

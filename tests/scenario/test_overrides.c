@@ -74,7 +74,8 @@ static void a_sweep_is_crossed_with_the_policies(void **state) {
 
 static void defaults_follow_the_version_and_mode(void **state) {
     (void)state;
-    g_autoptr(fl_study) study = fl_load(JUST(SMALL "policies:\n"
+    g_autoptr(fl_study) study = fl_load(JUST(SMALL "faults: []\n"
+                                                   "policies:\n"
                                                    "  new:\n"
                                                    "  first_without_zookeeper: {cluster.version: 4.0}\n"
                                                    "  old: {cluster: {version: 2.8.2, mode: zookeeper}}\n"));
@@ -120,8 +121,8 @@ static void a_setting_without_effect_gets_one_warning(void **state) {
         {"", "failure_scale=5", "no fault has an mtbf"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(fl_study) study =
-            fl_load(REQUEST(fl_format_text(SMALL "config: {%s}\npolicies: {a: , b: }", cases[i][0]), cases[i][1]));
+        g_autoptr(fl_study) study = fl_load(
+            REQUEST(fl_format_text(SMALL "config: {%s}\npolicies: {a: , b: }\nfaults: []", cases[i][0]), cases[i][1]));
         assert_int_equal(study->warnings->len, 1);
         assert_contains(study->warnings->pdata[0], cases[i][2]);
     }
@@ -182,6 +183,59 @@ static void the_resolved_scenario_takes_later_overrides_in_place(void **state) {
     assert_true(resumed->seed == UINT64_MAX && resumed->policies->cluster.topics->config.acks == 1);
 }
 
+static void an_override_that_wins_nowhere_is_warned_of(void **state) {
+    (void)state;
+    const char *const beaten[][2] = {
+        {SMALL "policies: {a: {acks: 1}, b: {acks: all}}", "acks=0"},
+        {SMALL "policies: {a: {acks: 1}}", "topics.orders.acks=0"},
+        {SMALL "policies: {a: {acks: 1}}\nsweep: {acks: [0, all]}", "seed=1"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(beaten); i++) {
+        assert_contains(fl_loaded(REQUEST(beaten[i][0], beaten[i][1])), "acks has no effect, since it is set again");
+    }
+    assert_null(strstr(fl_loaded(REQUEST(SMALL "policies: {a: {acks: 1}, b: {}}", "acks=0")), "set again"));
+}
+
+static void a_policy_that_does_not_do_what_it_says_is_a_caveat(void **state) {
+    (void)state;
+    const char *const cases[][2] = {
+        {SMALL "policies: {a: {}, b: {linger.ms: 5}}", "In the policies: linger.ms has no effect"},
+        {SMALL "cluster.version: 3.6\nconfig: {unclean.leader.election.enable: true}\n"
+               "sweep: {unclean.leader.election.enable: [false, true]}",
+         "is ignored by Kafka 3.6"},
+        {TWO_TOPICS "policies: {a: {retention.ms: 4}}", "to keep that, add topics.pay.eu.retention.ms"},
+        {TWO_TOPICS "policies: {a: {retention.ms: 4, topics.pay.eu.retention.ms: 2}, b: {retention.ms: 2}}", NULL},
+        {SMALL "config: {linger.ms: 5}", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(fl_study) study = fl_load(JUST(cases[i][0]));
+        assert_int_equal(study->caveats->len, cases[i][1] != NULL);
+        if (cases[i][1]) {
+            assert_contains(study->caveats->pdata[0], cases[i][1]);
+        }
+    }
+}
+
+static void the_producers_acks_leaves_internal_topics_alone(void **state) {
+    (void)state;
+    g_autoptr(fl_study) study =
+        fl_load(REQUEST(THREE_BROKERS "topics: [{name: __consumer_offsets}, {name: t}]\n"
+                                      "policies: {a: {}, b: {topics.__consumer_offsets.acks: 0}}",
+                        "acks=1"));
+    assert_int_equal(study->policies[0].cluster.topics[0].config.acks, FL_ACKS_ALL);
+    assert_int_equal(study->policies[0].cluster.topics[1].config.acks, 1);
+    assert_int_equal(study->policies[1].cluster.topics[0].config.acks, 0);
+}
+
+static void what_a_newcomer_leaves_out_is_warned_of(void **state) {
+    (void)state;
+    assert_contains(fl_loaded(JUST(THREE_BROKERS "topics: [{name: t}]")), "topic 't' has one replica");
+    assert_null(strstr(fl_loaded(REQUEST(THREE_BROKERS "topics: [{name: t}]", "replication.factor=1")), "one replica"));
+    assert_contains(fl_loaded(JUST(SMALL "trials: 100")), "there are no faults");
+    assert_string_equal(fl_loaded(JUST(SMALL "cluster.controllers: 5")),
+                        fl_loaded(JUST(SMALL "cluster.controllers.count: 5")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_later_place_wins),
@@ -195,6 +249,10 @@ int main(void) {
         folder_test(another_file_brings_the_whole_cluster),
         folder_test(guesses_and_proposals_are_shown_beside_verdicts),
         folder_test(the_resolved_scenario_takes_later_overrides_in_place),
+        folder_test(an_override_that_wins_nowhere_is_warned_of),
+        folder_test(a_policy_that_does_not_do_what_it_says_is_a_caveat),
+        folder_test(the_producers_acks_leaves_internal_topics_alone),
+        folder_test(what_a_newcomer_leaves_out_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,6 +107,21 @@ static void a_changed_scenario_is_refused_by_line_or_is_sound(void **state) {
     assert_between(sound, 200, 1200);
 }
 
+static void a_history_may_have_its_dates_as_numbers(void **state) {
+    (void)state;
+    const char *const spans[] = {"46095.4166666667;0:42:00", "46095,4166666667;42m", "1773482400;42m",
+                                 "1773482400000;42m"};
+    for (size_t i = 0; i < G_N_ELEMENTS(spans); i++) {
+        fl_write_file("h.csv", fl_format_text("start;duration;kind;broker\n%s;crash;1\n", spans[i]));
+        g_autoptr(fl_study) study = fl_load(JUST(SMALL "history: h.csv\nstart: 2026-03-14 09:00"));
+        assert_int_equal(study->policies->faults->at, FL_HOUR);
+        assert_int_equal((fl_time)study->policies->faults->duration.scale, 42 * FL_MINUTE);
+        assert_contains(study->warnings->pdata[0], "is 2026-03-14 10:00:00");
+    }
+    fl_write_file("h.csv", "start,kind,broker\n600,crash,1\n");
+    assert_contains(fl_refusal(JUST(SMALL "history: h.csv")), "'600' has no unit");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(every_test_scenario_loads_without_a_warning),
@@ -115,6 +130,7 @@ int main(void) {
         folder_test(a_pasted_scenario_gives_the_clean_ones_study),
         folder_test(anchors_and_merges_are_followed),
         folder_test(a_changed_scenario_is_refused_by_line_or_is_sound),
+        folder_test(a_history_may_have_its_dates_as_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

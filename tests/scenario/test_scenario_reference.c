@@ -227,7 +227,11 @@ static json_t *map_schema(fl_section sections, const char *prefix) {
         }
         if (dot && *prefix) {
             const char *inner = fl_format_text("%.*s", (int)(dot - name), name);
-            json_object_set_new(properties(map), inner, map_schema(sections, fl_format_text("%s%s.", prefix, inner)));
+            json_t *nested = map_schema(sections, fl_format_text("%s%s.", prefix, inner));
+            if (fl_key_shorthand(fl_format_text("%s%s", prefix, inner), "3")) {
+                json_object_set_new(nested, "type", parse("['object', 'null', 'integer']"));
+            }
+            json_object_set_new(properties(map), inner, nested);
         }
     }
     return map;

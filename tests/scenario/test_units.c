@@ -9,10 +9,21 @@ static void times_are_read_in_any_unit(void **state) {
         const char *text;
         fl_time time;
     } cases[] = {
-        {"500ms", 500000},         {"90s", 90 * FL_SECOND},    {"010m", 10 * FL_MINUTE}, {"1.5h", 90 * FL_MINUTE},
-        {"1h30m", 90 * FL_MINUTE}, {"30 days", 30 * FL_DAY},   {"1y", 365 * FL_DAY},     {"0", 0},
-        {"20\u00B5s", 20},         {"1e3s", 1000 * FL_SECOND}, {"2H", 2 * FL_HOUR},      {"1_000ms", FL_SECOND},
+        {"500ms", 500000},
+        {"90s", 90 * FL_SECOND},
+        {"010m", 10 * FL_MINUTE},
+        {"1.5h", 90 * FL_MINUTE},
+        {"1h30m", 90 * FL_MINUTE},
+        {"30 days", 30 * FL_DAY},
+        {"1y", 365 * FL_DAY},
+        {"0", 0},
+        {"20\u00B5s", 20},
+        {"1e3s", 1000 * FL_SECOND},
+        {"2H", 2 * FL_HOUR},
+        {"1_000ms", FL_SECOND},
         {"0.1s", 100000},
+        {"1:30:05", 5405 * FL_SECOND},
+        {"2d 00:01:00", 2 * FL_DAY + FL_MINUTE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         fl_time time = -1;
@@ -31,6 +42,8 @@ static void a_bad_time_is_refused_with_its_cause(void **state) {
         {"10 parsecs", "known unit"},
         {"1m1h", "known unit"},
         {"1h30", "known unit"},
+        {"1:30", "known unit"},
+        {"1h 1:30:00", "known unit"},
         {"", "is not a time"},
         {"nans", "is not a time"},
         {"0x10s", "known unit"},
