@@ -118,7 +118,7 @@ const fl_outcome *fl_spells_play(fl_spells *spells, const fl_trial_request *requ
     return finish(spells, spell->end, healthy * fl_arrivals_end(spells->arrivals, spell->end));
 }
 
-fl_time fl_spells_measure(fl_spells *spells, fl_stream stream, int32_t index) {
+fl_time fl_spells_measure(fl_spells *spells, fl_stream stream, int32_t index, int nth) {
     fl_agenda *agenda = &spells->agenda;
     const fl_fault *fault = &agenda->faults[index];
     const fl_trial_request request = {.stream = stream};
@@ -128,7 +128,8 @@ fl_time fl_spells_measure(fl_spells *spells, fl_stream stream, int32_t index) {
     fl_time start;
     if (fault->random) {
         start = (fl_time)(when * (double)spells->plan->duration);
-        fl_draw_fault(agenda, &task, true);
+        fl_draw_fault(agenda, &task, false);
+        task.member = fl_picks_one(fault) ? fault->target.members[nth % fault->target.member_count] : 0;
         fl_agenda_add(agenda, start, &task);
     } else {
         start = fault->at + fault->every * (int64_t)(when * (double)fl_occurrence_count(fault, spells->plan->duration));

@@ -25,5 +25,6 @@ void fl_spells_free(fl_spells *spells);
  * is 0, and nothing happens at all, if the start that was drawn is one that no spell can have. */
 const fl_outcome *fl_spells_play(fl_spells *spells, const fl_trial_request *request, fl_spell *spell);
 
-/* Plays one occurrence of a fault and no other. Returns how long the cluster took to heal, beyond any `for` drawn. */
-fl_time fl_spells_measure(fl_spells *spells, fl_stream stream, int32_t fault);
+/* Plays one occurrence of a fault and no other; a random one strikes the `nth` of its members, counting round. Returns
+ * how long the cluster took to heal, beyond any `for` drawn. */
+fl_time fl_spells_measure(fl_spells *spells, fl_stream stream, int32_t fault, int nth);

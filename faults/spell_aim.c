@@ -1,5 +1,6 @@
 #include "faults/spell_aim.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ struct fl_aim {
     size_t options, nodes;
     indexes *partitions; /* of each broker */
     indexes *concerned;  /* for each topic, the options that aim at it */
+    bool *large;         /* for each partition: it is among the largest */
     bool *hit;
 
     /* A row for each option. A broker scores 1 for holding a partition, and 1 more for each replica of it that is hit.
@@ -35,12 +37,34 @@ static void score_partition(const fl_aim *aim, uint8_t *scores, int32_t partitio
     for (int slot = 0; slot < layout->replica_count; slot++) {
         score += aim->hit[nodes[slot]];
     }
-    for (size_t i = 0; i < options->count; i++) {
-        uint8_t *row = &scores[(size_t)options->items[i] * aim->nodes];
+    for (size_t i = 0; i < options->count + aim->large[partition]; i++) {
+        uint8_t *row = &scores[(size_t)(i < options->count ? options->items[i] : FL_AIM_AT_LARGEST) * aim->nodes];
         for (int slot = 0; slot < layout->replica_count; slot++) {
             raise_score(&row[nodes[slot]], score);
         }
     }
+}
+
+/* Roughly the most that a partition holds in a trial. */
+static double bytes_held(const fl_cluster *cluster, int32_t partition, fl_time duration) {
+    const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
+    double seconds = (double)fl_min(fl_from_ms(topic->config.retention_ms), duration) / FL_SECOND;
+    double bytes = fmax(cluster->partitions[partition].rate * topic->record_size * seconds,
+                        topic->sizes ? topic->sizes[partition - topic->first_partition] : 0);
+    return topic->config.retention_bytes < 0 ? bytes : fmin(bytes, (double)topic->config.retention_bytes);
+}
+
+/* Those that come to hold at least half as much as the largest. */
+static bool *find_largest(const fl_cluster *cluster, fl_time duration) {
+    double most = 0;
+    for (int32_t partition = 0; partition < cluster->partition_count; partition++) {
+        most = fmax(most, bytes_held(cluster, partition, duration));
+    }
+    bool *large = fl_allocate((size_t)cluster->partition_count, sizeof *large);
+    for (int32_t partition = 0; partition < cluster->partition_count; partition++) {
+        large[partition] = 2 * bytes_held(cluster, partition, duration) >= most;
+    }
+    return large;
 }
 
 fl_aim *fl_aim_new(const fl_agenda *agenda, const fl_spell_plan *plan) {
@@ -55,6 +79,7 @@ fl_aim *fl_aim_new(const fl_agenda *agenda, const fl_spell_plan *plan) {
                     .nodes = nodes,
                     .partitions = fl_allocate(nodes, sizeof(indexes)),
                     .concerned = fl_allocate((size_t)cluster->topic_count, sizeof(indexes)),
+                    .large = find_largest(cluster, plan->duration),
                     .hit = fl_allocate(nodes, sizeof(bool)),
                     .scores_unhit = fl_allocate(options, nodes),
                     .scores = fl_allocate(options, nodes),
@@ -86,14 +111,14 @@ void fl_aim_free(fl_aim *aim) {
     for (int32_t topic = 0; topic < aim->agenda->cluster->topic_count; topic++) {
         free(aim->concerned[topic].items);
     }
-    void *owned[] = {aim->partitions, aim->concerned, aim->hit, aim->scores_unhit, aim->scores, aim->member_scores,
-                     aim->within,     aim->ratios,    aim};
+    void *owned[] = {aim->partitions, aim->concerned,     aim->large,  aim->hit,    aim->scores_unhit,
+                     aim->scores,     aim->member_scores, aim->within, aim->ratios, aim};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
         free(owned[i]);
     }
 }
 
-fl_time fl_heals_at(const fl_aim *aim, int32_t node) {
+fl_time fl_heals_at(const fl_aim *aim, int32_t node, const double *aftermaths_us) {
     fl_last_strike strike = aim->agenda->strikes[node];
     if (strike.fault == FL_NO_FAULT) {
         return 0;
@@ -101,12 +126,12 @@ fl_time fl_heals_at(const fl_aim *aim, int32_t node) {
     /* A rolling restart's aftermath is that of all its brokers. */
     const fl_fault *fault = &aim->agenda->faults[strike.fault];
     double turns = fault->kind == FL_FAULT_ROLLING_RESTART ? fault->target.member_count : 1;
-    return strike.until + fl_from_us(aim->plan->aftermaths_us[strike.fault] / turns);
+    return strike.until + fl_from_us(aftermaths_us[strike.fault] / turns);
 }
 
 static void score_brokers(fl_aim *aim, fl_time now) {
     for (size_t node = 0; node < aim->nodes; node++) {
-        aim->hit[node] = now < fl_heals_at(aim, (int32_t)node);
+        aim->hit[node] = now < fl_heals_at(aim, (int32_t)node, aim->plan->longest_us);
     }
     memcpy(aim->scores, aim->scores_unhit, aim->options * aim->nodes);
     for (size_t node = 0; node < aim->nodes; node++) {

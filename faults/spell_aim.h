@@ -1,5 +1,6 @@
 /* spell_aim.h: where the next fault would hurt most: on a broker not yet hit that holds the partition with the most
- * replicas already hit. Each group of topics has an aim of its own, since a small group is otherwise rarely touched. */
+ * replicas already hit. Each group of topics has an aim of its own, since a small group is otherwise rarely touched.
+ * So have the largest partitions, which are exposed for longest. */
 #pragma once
 
 #include "faults/agenda.h"
@@ -11,8 +12,8 @@ typedef struct fl_aim fl_aim;
 fl_aim *fl_aim_new(const fl_agenda *agenda, const fl_spell_plan *plan);
 void fl_aim_free(fl_aim *aim);
 
-/* When the node should have healed from the strikes so far. Until then it counts as hit. */
-fl_time fl_heals_at(const fl_aim *aim, int32_t node);
+/* When the node has healed from the strikes so far, given each fault's aftermath. It counts as hit for the longest. */
+fl_time fl_heals_at(const fl_aim *aim, int32_t node, const double *aftermaths_us);
 
 /* Ranks the target's members as of `now`, for the two calls that follow. */
 void fl_aim_at(fl_aim *aim, const fl_target *target, fl_time now);

@@ -176,17 +176,19 @@ static arrival draw_arrival(fl_arrivals *arrivals, int32_t index, int link, fl_t
     return drawn;
 }
 
-static fl_time span_of(const fl_arrivals *arrivals, int32_t fault, fl_time duration) {
-    fl_time span = duration + fl_from_us(arrivals->plan->aftermaths_us[fault]);
-    return fl_max(fl_min(span, arrivals->plan->duration), FL_SECOND);
+static fl_time span_of(const fl_arrivals *arrivals, fl_time duration, double aftermath_us) {
+    return fl_max(fl_min(duration + fl_from_us(aftermath_us), arrivals->plan->duration), FL_SECOND);
 }
 
 static fl_onset let_arrive(fl_arrivals *arrivals, const arrival *drawn, fl_time time) {
     const fl_task *task = &drawn->task;
-    fl_onset onset = {.fault = task->fault, .time = time, .span = span_of(arrivals, task->fault, task->duration)};
+    fl_onset onset = {.fault = task->fault,
+                      .time = time,
+                      .span = span_of(arrivals, task->duration, arrivals->plan->aftermaths_us[task->fault]),
+                      .longest = span_of(arrivals, task->duration, arrivals->plan->longest_us[task->fault])};
     onset.overlap = onset.span;
     for (int32_t node = 0; node < arrivals->agenda->cluster->node_count; node++) {
-        fl_time left = fl_heals_at(arrivals->aim, node) - time;
+        fl_time left = fl_heals_at(arrivals->aim, node, arrivals->plan->aftermaths_us) - time;
         onset.overlap = left > 0 ? fl_min(onset.overlap, fl_max(left, FL_SECOND)) : onset.overlap;
     }
     fl_time *busy_until = &arrivals->sources[task->fault].busy_until[drawn->schedule];
@@ -232,7 +234,8 @@ static bool begin_with_window(fl_arrivals *arrivals, int32_t fault) {
     fl_time start = openings->items[(size_t)(draw(arrivals, 0, DRAW_WINDOW) * (double)openings->count)];
     fl_onset onset = {
         .fault = fault, .time = start, .span = fl_max(fl_next_open(arrivals->calendar, start) - start, FL_SECOND)};
-    onset.overlap = fl_min(onset.span, span_of(arrivals, fault, 0));
+    onset.overlap = fl_min(onset.span, span_of(arrivals, 0, arrivals->plan->aftermaths_us[fault]));
+    onset.longest = onset.span;
     double of_start[FL_TABLES];
     for (int table = 0; table < FL_TABLES; table++) {
         of_start[table] = chance_of_first(arrivals, table, fault) / (double)openings->count;
@@ -247,7 +250,7 @@ static bool begin_at_random(fl_arrivals *arrivals, int32_t fault) {
     double windows = (double)calendar->windows.count;
     double duration = (double)arrivals->plan->duration;
     arrival drawn = draw_arrival(arrivals, fault, 0, 0);
-    fl_time span = span_of(arrivals, fault, drawn.task.duration);
+    fl_time span = span_of(arrivals, drawn.task.duration, arrivals->plan->longest_us[fault]);
     double uniform = draw(arrivals, 0, DRAW_TIME);
     fl_time start = (fl_time)(uniform * duration);
     if (choose(arrivals, 0, FL_CHOOSE_START) == FL_START_BEFORE_WINDOW) {

@@ -36,7 +36,7 @@ fl_calendar fl_calendar_new(const fl_fault *faults, const fl_spell_plan *plan) {
     fl_calendar calendar = {.openings = fl_allocate((size_t)plan->fault_count, sizeof(fl_times)),
                             .fault_count = plan->fault_count};
     for (int32_t fault = 0; fault < plan->fault_count; fault++) {
-        fl_time length = fl_max(fl_from_us(plan->windows_us[fault]), 1);
+        fl_time length = fl_max(fl_from_us(plan->longest_us[fault]), 1);
         for (int64_t nth = 0; nth < fl_occurrence_count(&faults[fault], plan->duration); nth++) {
             fl_time start = faults[fault].at + nth * faults[fault].every;
             *FL_PUSH(calendar.windows) =

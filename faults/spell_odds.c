@@ -2,17 +2,23 @@
 
 #include <math.h>
 
-/* FL_DELAY_ANY_SCALE is even in the logarithm of the delay, from about a second to this many spans. */
-static const double reach_in_spans = 30;
+/* FL_DELAY_ANY_SCALE is even in the logarithm of the delay, from about a second to this many of the longest spans. */
+static const double reach_in_spans = 15;
 
 static double scales_of(const fl_onset *from) {
-    return log1p(reach_in_spans * (double)from->span / FL_SECOND);
+    return log1p(reach_in_spans * (double)from->longest / FL_SECOND);
+}
+
+/* Each other option is even over this. */
+static double range_of(const fl_onset *from, fl_delay_option option) {
+    return (double)(option == FL_DELAY_IN_SPAN      ? from->span
+                    : option == FL_DELAY_IN_OVERLAP ? from->overlap
+                                                    : from->longest);
 }
 
 fl_time fl_draw_delay(const fl_onset *from, fl_delay_option option, double uniform) {
-    return fl_from_us(option == FL_DELAY_ANY_SCALE
-                          ? expm1(uniform * scales_of(from)) * FL_SECOND
-                          : uniform * (double)(option == FL_DELAY_IN_SPAN ? from->span : from->overlap));
+    return fl_from_us(option == FL_DELAY_ANY_SCALE ? expm1(uniform * scales_of(from)) * FL_SECOND
+                                                   : uniform * range_of(from, option));
 }
 
 /* For each option: the density of a link's coming at `time`, and the chance of its having come before. */
@@ -22,20 +28,13 @@ typedef struct {
 
 static delay_law law_at(const fl_onset *from, fl_time time) {
     double delay = (double)(time - from->time);
-    double span = (double)from->span;
-    double overlap = (double)from->overlap;
     double scales = scales_of(from);
-    delay_law law = {.density = {[FL_DELAY_IN_SPAN] = 1 / span,
-                                 [FL_DELAY_IN_OVERLAP] = 1 / overlap,
-                                 [FL_DELAY_ANY_SCALE] = 1 / ((delay + FL_SECOND) * scales)},
-                     .passed = {[FL_DELAY_IN_SPAN] = delay / span,
-                                [FL_DELAY_IN_OVERLAP] = delay / overlap,
-                                [FL_DELAY_ANY_SCALE] = log1p(delay / FL_SECOND) / scales}};
-    for (int option = 0; option < FL_DELAY_OPTIONS; option++) {
-        if (law.passed[option] >= 1) {
-            law.passed[option] = 1;
-            law.density[option] = 0;
-        }
+    delay_law law;
+    for (fl_delay_option option = 0; option < FL_DELAY_OPTIONS; option++) {
+        bool even = option != FL_DELAY_ANY_SCALE;
+        double passed = even ? delay / range_of(from, option) : log1p(delay / FL_SECOND) / scales;
+        law.passed[option] = fmin(passed, 1);
+        law.density[option] = passed >= 1 ? 0 : 1 / (even ? range_of(from, option) : (delay + FL_SECOND) * scales);
     }
     return law;
 }

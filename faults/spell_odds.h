@@ -16,6 +16,7 @@ typedef struct {
     fl_time time;
     fl_time span;    /* about how long the cluster takes to heal from it */
     fl_time overlap; /* and how long until the first of all the nodes that are hit has healed */
+    fl_time longest; /* the span, if it struck the node that heals most slowly */
 } fl_onset;
 
 /* How many times more likely each way of steering would have made an arrival's member and its duration. */

@@ -89,7 +89,7 @@ fl_spell_plan *fl_spell_plan_new(fl_time duration, int32_t policy_count, int32_t
                             .fault_count = fault_count,
                             .group_count = group_count,
                             .aftermaths_us = fl_allocate((size_t)fault_count, sizeof(double)),
-                            .windows_us = fl_allocate((size_t)fault_count, sizeof(double)),
+                            .longest_us = fl_allocate((size_t)fault_count, sizeof(double)),
                             .healthy = fl_allocate(bins, sizeof(double)),
                             .crowding = fl_allocate((size_t)policy_count * (size_t)(1 + group_count), sizeof(double))};
     plan->chances = fl_untuned_chances(plan);
@@ -103,7 +103,7 @@ void fl_spell_plan_free(fl_spell_plan *plan) {
     if (plan) {
         free(plan->chances);
         free(plan->aftermaths_us);
-        free(plan->windows_us);
+        free(plan->longest_us);
         free(plan->healthy);
         free(plan->crowding);
         free(plan);

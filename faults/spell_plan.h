@@ -24,8 +24,14 @@ typedef enum {
 } fl_choice;
 
 typedef enum { FL_START_ANYWHEN, FL_START_BEFORE_WINDOW, FL_START_OPTIONS } fl_start_option;
-typedef enum { FL_DELAY_IN_SPAN, FL_DELAY_IN_OVERLAP, FL_DELAY_ANY_SCALE, FL_DELAY_OPTIONS } fl_delay_option;
-typedef enum { FL_AIM_NOWHERE, FL_AIM_AT_CLUSTER, FL_AIM_AT_GROUP } fl_aim_option;
+typedef enum {
+    FL_DELAY_IN_SPAN,
+    FL_DELAY_IN_OVERLAP,
+    FL_DELAY_IN_LONGEST,
+    FL_DELAY_ANY_SCALE,
+    FL_DELAY_OPTIONS
+} fl_delay_option;
+typedef enum { FL_AIM_NOWHERE, FL_AIM_AT_CLUSTER, FL_AIM_AT_LARGEST, FL_AIM_AT_GROUP } fl_aim_option;
 
 /* The chances of one choice's options lie together in a table of chances. */
 typedef struct {
@@ -39,13 +45,13 @@ typedef struct {
 
     double *chances;       /* a table of chances */
     double untuned_share;  /* of spells follow fl_untuned_chances instead, lest tuning hide a way of losing data */
-    double *aftermaths_us; /* for each fault: how long the cluster takes to heal, beyond any `for` that is drawn */
-    double *windows_us;    /* for each fault on the calendar: see spell_calendar.h */
+    double *aftermaths_us; /* for each fault: the mean time to heal, beyond any `for` that is drawn */
+    double *longest_us;    /* and more than the longest; on the calendar, this is its window (spell_calendar.h) */
     double *healthy;       /* for each policy and bin: the chance that no spell is under way, outside the windows */
     double *crowding;      /* for each policy, its whole cluster and then each group: see experiments/rare/crowding.h */
 } fl_spell_plan;
 
-/* With the untuned chances, no aftermaths or windows, and a cluster that is always healthy. */
+/* With the untuned chances, no aftermaths, and a cluster that is always healthy. */
 fl_spell_plan *fl_spell_plan_new(fl_time duration, int32_t policy_count, int32_t fault_count, int32_t group_count);
 void fl_spell_plan_free(fl_spell_plan *plan);
 

@@ -118,6 +118,7 @@ typedef struct {
     fl_time longest_outage;
     int64_t sent, expired, refused_records, lost, lost_readable, duplicates, elections, unclean_elections, changes;
     double commit_lag_sum;
+    double counted_rate; /* of the partitions whose refused records are counted: in a rewound trial, not all */
 } fl_topic_run;
 
 typedef struct {

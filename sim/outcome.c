@@ -1,4 +1,6 @@
 /* outcome.c: ends a trial, and sums its metrics by topic, by group and overall. */
+#include <math.h>
+
 #include "sim/availability.h"
 #include "sim/errand.h"
 #include "sim/events.h"
@@ -47,13 +49,15 @@ static fl_metrics measure_topic(const fl_sim *sim, int32_t index) {
     const fl_topic_run *topic = &sim->topics[index];
     double partitions = sim->cluster->topics[index].partition_count;
     double partition_time = partitions * (double)fl_max(sim->now, 1);
+    /* A full buffer refuses the records of untouched partitions too. */
+    double refused_elsewhere = sim->rewound ? round((topic->total_rate - topic->counted_rate) * topic->refused) : 0;
     return (fl_metrics){{
         [FL_METRIC_OFFLINE] = topic->troubled_time[0] / partition_time,
         [FL_METRIC_UNWRITABLE] = topic->troubled_time[1] / partition_time,
         [FL_METRIC_UNREADABLE] = topic->troubled_time[2] / partition_time,
         [FL_METRIC_LONGEST_OUTAGE_S] = (double)topic->longest_outage / FL_SECOND,
         [FL_METRIC_ACKED] = (double)(topic->sent - topic->expired),
-        [FL_METRIC_FAILED] = (double)(topic->expired + topic->refused_records),
+        [FL_METRIC_FAILED] = (double)(topic->expired + topic->refused_records) + refused_elsewhere,
         [FL_METRIC_LOST] = (double)topic->lost,
         [FL_METRIC_ELECTIONS] = (double)topic->elections,
         [FL_METRIC_UNCLEAN_ELECTIONS] = (double)topic->unclean_elections,

@@ -271,6 +271,7 @@ FL_EFFECT count_records(const fl_batch *batch, int writer) {
         if (topic->refused > 0) {
             double arrived = fl_arrived(visit);
             topic->refused_records += (int64_t)(arrived + partition->rate * topic->refused) - (int64_t)arrived;
+            topic->counted_rate += partition->rate;
         }
     }
 }

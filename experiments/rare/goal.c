@@ -7,7 +7,7 @@
 enum { FIRST_STEP = 100 };
 
 /* A few weighted spells can look far surer than they are. */
-enum { FIRST_WEIGHTED_CHECKPOINT = 1000 };
+enum { FIRST_WEIGHTED_CHECKPOINT = 4000 };
 
 int64_t fl_goal_trials_max(const fl_study *study, int64_t max_size) {
     int64_t trial_bytes = study->policy_count * fl_totals_bytes(study->policies[0].cluster.group_count);

@@ -7,7 +7,7 @@
 #include "faults/schedule.h"
 #include "faults/spell_calendar.h"
 
-enum { TRIES = 16, SPELLS_MIN = 128, SPELLS_MAX = 65536 };
+enum { TRIES_MIN = 64, SPELLS_MIN = 128, SPELLS_MAX = 65536 };
 
 /* With less, spells grow long and the estimates lean too hard on the measured share. */
 static const double healthy_min = 0.75;
@@ -15,8 +15,8 @@ static const double healthy_min = 0.75;
 /* The standard error to reach, as a share of the healthy share. FL_WEIGHTED_TOLERANCE allows for it. */
 static const double error_max = 0.003;
 
-/* A window is this many times the longest that its fault was seen to take. */
-static const double window_margin = 2;
+/* A fault is allowed this many times the longest that it was seen to take. */
+static const double longest_margin = 2;
 
 /* Aiming does nothing for a spell's length, so these spells seldom do. */
 static const double unaimed_odds = 100;
@@ -27,14 +27,16 @@ static void measure_faults(fl_pilot *pilot, int index, fl_stream stream) {
     fl_spell_plan *blank = fl_spell_plan_new(plan->duration, 1, plan->fault_count, plan->group_count);
     fl_spells *spells = fl_spells_new(&policy->cluster, policy->faults, blank, 0);
     for (int32_t fault = 0; fault < plan->fault_count; fault++) {
-        bool on_calendar = fl_occurrence_count(&policy->faults[fault], plan->duration) > 0;
+        const fl_fault *own = &policy->faults[fault];
+        bool happens = fl_occurrence_count(own, plan->duration) > 0 || fl_is_at_random(own);
+        int tries = MAX(TRIES_MIN, own->target.member_count);
         double sum = 0;
-        for (int nth = 0; nth < TRIES && (on_calendar || fl_is_at_random(&policy->faults[fault])); nth++) {
-            double took = (double)fl_spells_measure(spells, (fl_stream){stream.seed, stream.trial + nth}, fault);
+        for (int nth = 0; happens && nth < tries; nth++) {
+            double took = (double)fl_spells_measure(spells, (fl_stream){stream.seed, stream.trial + nth}, fault, nth);
             sum += took;
-            plan->windows_us[fault] = fmax(plan->windows_us[fault], on_calendar ? window_margin * took : 0);
+            plan->longest_us[fault] = fmax(plan->longest_us[fault], longest_margin * took);
         }
-        plan->aftermaths_us[fault] = fmax(plan->aftermaths_us[fault], sum / TRIES);
+        plan->aftermaths_us[fault] = fmax(plan->aftermaths_us[fault], sum / tries);
     }
     fl_spells_free(spells);
     fl_spell_plan_free(blank);
@@ -135,7 +137,7 @@ static health health_of(const fl_pilot *pilot, int policy) {
 
 gboolean fl_measure_health(fl_pilot *pilot, GError **error) {
     fl_spell_plan *plan = pilot->plan;
-    fl_stream stream = fl_pilot_streams(pilot, TRIES);
+    fl_stream stream = fl_pilot_streams(pilot, FL_NODES_MAX);
     for (int policy = 0; policy < plan->policy_count; policy++) {
         measure_faults(pilot, policy, stream);
     }

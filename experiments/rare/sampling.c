@@ -22,7 +22,7 @@ static field field_of(fl_spell_plan *plan, int nth) {
         {"healthy", plan->healthy, (size_t)plan->policy_count * FL_HEALTH_BINS},
         {"crowding", plan->crowding, (size_t)plan->policy_count * (size_t)(1 + plan->group_count)},
         {"aftermaths_us", plan->aftermaths_us, (size_t)plan->fault_count},
-        {"windows_us", plan->windows_us, (size_t)plan->fault_count},
+        {"longest_us", plan->longest_us, (size_t)plan->fault_count},
         {"untuned_share", &plan->untuned_share, 1},
         {"chances", plan->chances, fl_chance_count(plan)},
     };

@@ -5,6 +5,7 @@
 
 #define SMALL "'" FAULTLINE_SOURCE_DIR "/tests/rare/small-rare.yaml' "
 #define DECOY "'" FAULTLINE_SOURCE_DIR "/tests/rare/decoy.yaml' "
+#define UNEVEN "'" FAULTLINE_SOURCE_DIR "/tests/rare/uneven.yaml' "
 #define MIXES FAULTLINE_SOURCE_DIR "/tests/rare/mixes/"
 #define DISKS "'" SCENARIOS "exact-disks.yaml' "
 #define CLUSTER "cluster: {brokers: 3}\ntopics: [{name: t, partitions: 1, replication.factor: 3, rate: 10/s}]\n"
@@ -13,8 +14,9 @@
     "nonzero FROM group_estimates"
 #define DISK "{name: disk, kind: disk_loss, broker: each, mtbf: 1y, for: 1h}"
 
-/* By the Markov chain in validate.py. */
-static const double exact_small = 1.9978e-08, exact_decoy = 8.4352e-03, exact_disks = 0.037248;
+/* As validate.py works them out. */
+static const double exact_small = 1.9978e-08, exact_decoy = 8.4352e-03, exact_disks = 0.037248,
+                    exact_uneven = 4.557e-05;
 
 static double chance(const char *path, const char *column) {
     return fl_number(path, "SELECT %s FROM estimates WHERE metric = 'p_loss'", column);
@@ -50,7 +52,9 @@ static void intervals_cover_the_exact_chance(void **state) {
     const struct {
         const char *arguments;
         double exact;
-    } cases[] = {{SMALL "--rare --precision 20%", exact_small}, {DISKS "--precision 30%", exact_disks}};
+    } cases[] = {{SMALL "--rare --precision 20%", exact_small},
+                 {UNEVEN "--rare", exact_uneven},
+                 {DISKS "--precision 30%", exact_disks}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         int covered = 0;
         double sum = 0;
@@ -73,7 +77,7 @@ static void an_obvious_loss_does_not_hide_a_greater_one(void **state) {
 /* The two intervals, each doubled, must meet. */
 static void every_estimate_agrees_with_plain_trials(void **state) {
     (void)state;
-    const char *mixes[] = {"calendar", "everything", "groups", "restarts", "unclean"};
+    const char *mixes[] = {"calendar", "everything", "groups", "restarts", "skewed", "unclean"};
     for (size_t i = 0; i < G_N_ELEMENTS(mixes); i++) {
         fl_shell(0, "faultline run '" MIXES "%s.yaml' --record totals --trials 3000 -o plain.db --force", mixes[i]);
         fl_shell(0, "faultline run '" MIXES "%s.yaml' --record totals --trials 4000 -o rare.db --force --rare",

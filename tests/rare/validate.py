@@ -54,6 +54,11 @@ def exact_chance(per_rack: int, mtbf_h: float, repair_h: float) -> float:
     return lost
 
 
+def chance_of_pairs(exposures_h: list[float], mtbf_h: float) -> float:
+    """The chance that, within a year, either of a pair loses its disk while the other is exposed. For rare losses."""
+    return sum(2 * hours * (YEAR_H - hours / 2) / mtbf_h**2 for hours in exposures_h)
+
+
 def run(program: str, *arguments: object) -> tuple[dict[Key, Estimate], float]:
     """Returns the estimates and the CPU seconds that they took."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -74,20 +79,23 @@ def run(program: str, *arguments: object) -> tuple[dict[Key, Estimate], float]:
 def coverage(program: str, seeds: int, wanted: list[str]) -> bool:
     disks, durability = SCENARIOS / "exact-disks.yaml", SCENARIOS / "durability.yaml"
     rare = ("--rare", "--precision", "10%", "--time-limit", "1h")
-    cases: dict[str, tuple[tuple[int, float, float], tuple[object, ...]]] = {
-        "decoy": ((2, 50 * 24, 8), (HERE / "decoy.yaml", *rare)),
-        "plain": ((1, 60 * 24, 72), (disks, "--trials", 1000)),
-        "plain-precision": ((1, 60 * 24, 72), (disks, "--precision", "20%")),
-        "exact-disks": ((1, 60 * 24, 72), (disks, *rare)),
-        "small-rare": ((2, 10 * YEAR_H, 8), (HERE / "small-rare.yaml", *rare)),
-        "durability": ((10, 5 * YEAR_H, 20), (durability, *rare)),
-        "durability-rare": ((10, 50 * YEAR_H, 2), (SCENARIOS / "durability-rare.yaml", "--cluster", durability, *rare)),
+    fire = math.exp(-1 / 1000)
+    cases: dict[str, tuple[float, tuple[object, ...]]] = {
+        "decoy": (1 - (1 - exact_chance(2, 50 * 24, 8)) * fire, (HERE / "decoy.yaml", *rare)),
+        "plain": (exact_chance(1, 60 * 24, 72), (disks, "--trials", 1000)),
+        "plain-precision": (exact_chance(1, 60 * 24, 72), (disks, "--precision", "20%")),
+        "exact-disks": (exact_chance(1, 60 * 24, 72), (disks, *rare)),
+        "small-rare": (exact_chance(2, 10 * YEAR_H, 8), (HERE / "small-rare.yaml", *rare)),
+        "uneven": (chance_of_pairs([53] + [3] * 9, 20 * YEAR_H), (HERE / "uneven.yaml", *rare)),
+        "durability": (exact_chance(10, 5 * YEAR_H, 20), (durability, *rare)),
+        "durability-rare": (
+            exact_chance(10, 50 * YEAR_H, 2),
+            (SCENARIOS / "durability-rare.yaml", "--cluster", durability, *rare),
+        ),
     }
     good = True
     for name in wanted or cases:
-        exact = exact_chance(*cases[name][0])
-        if name == "decoy":
-            exact = 1 - (1 - exact) * math.exp(-1 / 1000)  # the fire
+        exact = cases[name][0]
         runs = [run(program, *cases[name][1], "--seed", seed) for seed in range(1, seeds + 1)]
         chances = [estimates["default", "", "p_loss"] for estimates, _ in runs]
         covered = sum(chance.low <= exact <= chance.high for chance in chances) / seeds
