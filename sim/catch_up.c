@@ -6,9 +6,11 @@
 #include "sim/log.h"
 #include "sim/replication.h"
 #include "sim/slow.h"
+#include "sim/traffic.h"
 
 static const double one_fetch_bytes = 16 * 1024;
-static const double rounding_slack = 1e-3; /* records */
+static const fl_time notice = 500 * FL_MILLISECOND; /* a slow follower falls behind this long before a record comes */
+static const double rounding_slack = 1e-3;          /* records */
 
 static fl_intake *intake_of(const fl_visit *visit, int slot) {
     return &visit->sim->nodes[visit->nodes[slot]].intake;
@@ -201,8 +203,16 @@ FL_EFFECT aim_again(const fl_batch *batch, int slot) {
 void fl_catch_up_aim(fl_visit *visit) {
     /* Only a partition that is visited alone has a slow replica. */
     FL_EACH_SLOT(slot, visit->roles->trailing & visit->slow) {
-        if (visit->roles->flowing && visit->partition->rate > 0 &&
-            visit->replicas[slot].source == visit->roles->writer) {
+        if (!visit->roles->flowing || visit->partition->rate == 0 ||
+            visit->replicas[slot].source != visit->roles->writer) {
+            continue;
+        }
+        /* It lacks nothing until a record comes. */
+        fl_time quiet_for = fl_until_next_record(visit);
+        if (quiet_for > 2 * notice) {
+            fl_visit_wake(visit, visit->sim->now + quiet_for - notice, (int)slot);
+            visit->roles->watched = true;
+        } else {
             fl_stop_following(visit, (int)slot);
             fl_start_chasing(visit, (int)slot);
             visit->roles->watermark = fl_watermark_of(visit, visit->roles->writer);

@@ -171,8 +171,7 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
     if (!takes_appends(visit) || visit->partition->rate == 0) {
         return FL_NEVER;
     }
-    double missing = (double)(visit->partition->sent + 1) - fl_arrived(visit);
-    fl_time wait = fl_from_us(missing / (visit->partition->rate * (1 + sim->config.daily_swing)));
+    fl_time wait = fl_until_next_record(visit);
     return wait == FL_NEVER ? FL_NEVER : next_check(visit, sim->now + wait);
 }
 

@@ -29,7 +29,7 @@ int64_t fl_common_prefix(const fl_visit *visit, int a, int b) {
     return fl_min(fl_min(visit->replicas[a].end, visit->replicas[b].end), fork_between(visit, a, b));
 }
 
-static double segment_records(const fl_sim *sim, const fl_partition *partition) {
+double fl_segment_records(const fl_sim *sim, const fl_partition *partition) {
     const fl_topic_run *topic = &sim->topics[partition->topic];
     return fl_greater(fl_lesser(topic->segment_records, partition->rate * topic->segment_time), 1);
 }
@@ -40,19 +40,31 @@ static double retained_records(const fl_visit *visit) {
     return rate > 0 ? fl_lesser(rate * visit->topic->retained_time, visit->topic->retained_records) : INFINITY;
 }
 
+/* What a log began with ages out evenly over the retention time, however little is written after it. */
+static double retained_from_start(const fl_visit *visit) {
+    const fl_topic *layout = &visit->sim->cluster->topics[visit->partition->topic];
+    double now = (double)visit->sim->now;
+    if (!layout->sizes || now >= visit->topic->retained_time) {
+        return 0;
+    }
+    double first = layout->sizes[visit->index - layout->first_partition] * visit->topic->per_byte;
+    return fl_lesser(first * (1 - now / visit->topic->retained_time) + visit->partition->rate * now,
+                     visit->topic->retained_records);
+}
+
 int64_t fl_log_start(const fl_visit *visit, int64_t end) {
-    double aged = (double)end - retained_records(visit);
+    double aged = (double)end - fl_greater(retained_records(visit), retained_from_start(visit));
     if (aged <= 0) {
         return 0;
     }
-    double segment = segment_records(visit->sim, visit->partition);
+    double segment = fl_segment_records(visit->sim, visit->partition);
     return (int64_t)(floor(aged / segment) * segment);
 }
 
 double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
     const fl_partition *partition = &sim->partitions[replica.partition];
     double records = (double)sim->replicas[replica.first_slot + replica.slot].end;
-    return fl_lesser(records, segment_records(sim, partition) / 2) * sim->topics[partition->topic].record_size;
+    return fl_lesser(records, fl_segment_records(sim, partition) / 2) * sim->topics[partition->topic].record_size;
 }
 
 fl_slot_set fl_rivals_of(const fl_visit *visit, int writer) {

@@ -10,6 +10,9 @@
 /* How many offsets, from 0, hold the same records in both logs. */
 int64_t fl_common_prefix(const fl_visit *visit, int a, int b);
 
+/* How many records a segment holds when it rolls, by size or by age. */
+double fl_segment_records(const fl_sim *sim, const fl_partition *partition);
+
 /* The offset below which retention has deleted a log that ends at `end`. */
 int64_t fl_log_start(const fl_visit *visit, int64_t end);
 

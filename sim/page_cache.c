@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sim/catch_up.h"
+#include "sim/log.h"
 #include "sim/routine.h"
 
 static fl_page_cache *cache_of(const fl_visit *visit, int slot) {
@@ -88,6 +89,12 @@ static int64_t end_at(const fl_page_cache *cache, fl_time time, double rounding)
     return cache->written;
 }
 
+/* The last offset up to `end` at which a log flushed, if it does so every `period` records. Batches are uneven, so
+ * after the first time that is at no round number. */
+static int64_t last_flush(int64_t end, double period, double phase) {
+    return (double)end < period ? 0 : end - (int64_t)fmod((double)end + floor(phase * period), period);
+}
+
 int64_t fl_durable_end(const fl_visit *visit, int slot, fl_time flushed_at) {
     const fl_sim *sim = visit->sim;
     const fl_topic_config *config = &visit->topic->config;
@@ -104,5 +111,10 @@ int64_t fl_durable_end(const fl_visit *visit, int slot, fl_time flushed_at) {
     }
     int64_t end = visit->replicas[slot].end;
     int64_t written = end_at(cache_of(visit, slot), fl_max(sim->now - at_risk, flushed_at), fl_unit(words[2]));
-    return fl_min(fl_max(written, end - end % config->flush_messages), end);
+    /* Each replica counts its own messages, but they all roll their segments, which flushes them, at the same offsets.
+     */
+    double roll_phase = fl_race(sim, (uint64_t)visit->index, UINT32_MAX) * 0x1p-32;
+    written = fl_max(written, last_flush(end, (double)config->flush_messages, fl_unit(words[3])));
+    written = fl_max(written, last_flush(end, ceil(fl_segment_records(sim, visit->partition)), roll_phase));
+    return fl_min(written, end);
 }

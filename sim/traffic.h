@@ -34,6 +34,12 @@ static inline double fl_arrived(const fl_visit *visit) {
     return partition->phase + partition->rate * visit->topic->clock[visit->roles->flowing];
 }
 
+/* The least time, whatever the daily curve does, until more than `sent` records have arrived. */
+static inline fl_time fl_until_next_record(const fl_visit *visit) {
+    double missing = (double)(visit->partition->sent + 1) - fl_arrived(visit);
+    return fl_from_us(missing / (visit->partition->rate * (1 + visit->sim->config.daily_swing)));
+}
+
 /* How many of a flowing partition's records arrived in the last `span` microseconds. */
 static inline int64_t fl_arrived_within(const fl_visit *visit, double span) {
     const fl_partition *partition = visit->partition;

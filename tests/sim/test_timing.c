@@ -151,18 +151,35 @@ static void catching_up_takes_the_backlog_over_the_spare_bandwidth(void **state)
     assert_between(first("kind = 'isr_expand'") - first("kind = 'unfence'"), behind * 20 / 60, behind * 20 / 60 + 0.01);
 }
 
-static void a_log_of_a_given_size_must_be_copied_whole(void **state) {
+static void a_log_of_a_given_size_must_be_copied_until_it_ages_out(void **state) {
     (void)state;
-    play(1, THREE "}\ntopics: [{name: orders, assignment: [[1, 2, 3]], sizes: [100000000000], rate: 0/s}]\n"
-                  "faults: [{kind: disk_loss, broker: 3, at: 10s, for: 10s}]\nduration: 1h");
-    assert_between(first("kind = 'isr_expand'") - first("kind = 'unfence'"), 1000, 1000.01);
+    const struct {
+        const char *rate, *at;
+        double least_s, most_s;
+    } cases[] = {
+        {"0/s", "10s", 1000, 1000.01}, {"1/s", "10s", 999.9, 1000.1}, {"1/s", "84h", 500, 510}, {"1/s", "8d", 6, 13}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        play(1, fl_format_text(THREE "}\ntopics: [{name: orders, assignment: [[1, 2, 3]], sizes: [100GB], rate: %s}]\n"
+                                     "faults: [{kind: disk_loss, broker: 3, at: %s, for: 10s}]\nduration: 9d",
+                               cases[i].rate, cases[i].at));
+        assert_between(first("kind = 'isr_expand'") - first("kind = 'unfence'"), cases[i].least_s, cases[i].most_s);
+    }
+}
+
+static void a_slow_follower_delays_nothing_until_a_record_comes(void **state) {
+    (void)state;
+    play(100, THREE "}\ntopics: [{name: orders, assignment: [[1, 2, 3]], rate: 1/h}]\n"
+                    "faults: [{kind: slow, broker: 3, at: 10s, for: 2h}]\nduration: 3h");
+    assert_between(fl_number("s.db", "SELECT min(longest_outage_s) FROM trials"), 30, 32);
+    assert_between(fl_number("s.db", "SELECT max(longest_outage_s) FROM trials"), 43, 45);
+    assert_between(last("kind = 'isr_shrink'"), 3400, 3656);
 }
 
 static double lost_to_power_cut(const char *config, const char *more_faults) {
-    play(1, fl_format_text("cluster: {brokers: 1, racks: 1, writeback: 30s}\nconfig: {%s}\nduration: 5m\n"
-                           "topics: [{name: orders, assignment: [[1]], rate: 100/s}]\n"
-                           "faults: [{kind: power_loss, broker: 1, at: 195s, for: 10s}, %s]",
-                           config, more_faults));
+    play(300, fl_format_text("cluster: {brokers: 1, racks: 1, writeback: 30s}\nconfig: {%s}\nduration: 5m\n"
+                             "topics: [{name: orders, assignment: [[1]], rate: 100/s}]\n"
+                             "faults: [{kind: power_loss, broker: 1, at: 195s, for: 10s}, %s]",
+                             config, more_faults));
     return mean("lost");
 }
 
@@ -170,7 +187,9 @@ static void a_power_cut_loses_what_was_appended_since_the_last_write_to_disk(voi
     (void)state;
     assert_between(lost_to_power_cut("", ""), 2999, 3001);
     assert_between(lost_to_power_cut("flush.messages: 1", ""), 0, 0);
-    assert_between(lost_to_power_cut("flush.messages: 1000", ""), 499, 501);
+    /* Half of what lies between flushes, although the log ends at a multiple of it. */
+    assert_between(lost_to_power_cut("flush.messages: 500", ""), 220, 280);
+    assert_between(lost_to_power_cut("segment.ms: 15000", ""), 660, 840);
     assert_between(lost_to_power_cut("log.flush.scheduler.interval.ms: 1000, flush.ms: 2000", ""), 1, 200);
     /* A backlog is appended at once; a crash leaves the page cache at risk, and a stop does not. */
     assert_between(lost_to_power_cut("", "{kind: isolate, broker: 1, from: [clients], at: 100s, for: 90s}"), 9499,
@@ -208,7 +227,8 @@ int main(void) {
         folder_test(a_full_buffer_fails_keyed_records_and_keyless_ones_go_elsewhere),
         folder_test(records_that_have_expired_stay_expired_when_the_buffer_empties),
         folder_test(catching_up_takes_the_backlog_over_the_spare_bandwidth),
-        folder_test(a_log_of_a_given_size_must_be_copied_whole),
+        folder_test(a_log_of_a_given_size_must_be_copied_until_it_ages_out),
+        folder_test(a_slow_follower_delays_nothing_until_a_record_comes),
         folder_test(a_power_cut_loses_what_was_appended_since_the_last_write_to_disk),
         folder_test(traffic_follows_the_daily_curve),
         folder_test(a_thousand_partitions_on_a_fetcher_add_twenty_milliseconds),

@@ -61,7 +61,8 @@ static void follow_answers(fl_watch *watch, const fl_visit *before, const fl_vis
 static fl_ageing note_ageing(fl_partition_watch *seen, const fl_visit *visit) {
     const fl_topic_config *config = &visit->topic->config;
     double rate = visit->partition->rate;
-    double size = visit->sim->cluster->topics[visit->partition->topic].record_size;
+    const fl_topic *topic = &visit->sim->cluster->topics[visit->partition->topic];
+    double size = topic->record_size;
     double retained = MIN(config->retention_ms < 0 ? INFINITY : rate * 1e3 * (double)config->retention_ms,
                           config->retention_bytes < 0 ? INFINITY : (double)config->retention_bytes / size);
     retained = rate > 0 ? retained : INFINITY;
@@ -69,7 +70,9 @@ static fl_ageing note_ageing(fl_partition_watch *seen, const fl_visit *visit) {
         seen->aged_below = (int64_t)MAX((double)seen->aged_below, (double)visit->replicas[slot].end - retained);
     }
     double segment = MIN(rate * 1e3 * (double)config->segment_ms, (double)config->segment_bytes / size);
-    return (fl_ageing){seen->aged_below, retained + segment + 2};
+    bool young = topic->sizes && visit->sim->now < fl_from_ms(config->retention_ms);
+    double given = young ? topic->sizes[visit->index - topic->first_partition] / size : 0;
+    return (fl_ageing){seen->aged_below, retained + given + segment + 2};
 }
 
 static void check_losses(fl_watch *watch, int32_t partition, fl_loss_bounds own) {

@@ -2,6 +2,7 @@
  * The model keeps a few stretches of each log's growth. The checker keeps where it ended at every step. */
 #include <math.h>
 
+#include "sim/log.h"
 #include "sim/page_cache.h"
 #include "tests/swarm/watch.h"
 
@@ -46,7 +47,9 @@ void fl_note_cut(fl_watch *watch, const fl_visit *now, int slot, int64_t end) {
 static void check_power_cut(fl_watch *watch, const fl_visit *before, int slot, int64_t end) {
     const fl_cluster_config *config = &before->sim->config;
     const fl_topic_config *topic = &before->topic->config;
-    bool flushes = topic->flush_messages < INT64_MAX || config->log_flush_scheduler_interval_ms < INT64_MAX;
+    bool flushes = topic->flush_messages < INT64_MAX || config->log_flush_scheduler_interval_ms < INT64_MAX ||
+                   (double)end_of(before, slot) + before->partition->rate * (double)(watch->now - before->sim->now) >=
+                       fl_segment_records(before->sim, before->partition);
     double since_flush = (double)(watch->now - before->sim->nodes[before->nodes[slot]].flushed_at);
     double longest = MIN((double)fl_quantile(&config->writeback, 1 - 1e-9), since_flush);
     double shortest = flushes ? 0 : MIN((double)fl_quantile(&config->writeback, 1e-9), since_flush);
