@@ -204,7 +204,7 @@ static fl_snapshot *take_snapshot(fl_db *db, const char *policy, const char *tri
     if (trial.recorded == FL_RECORD_EVENTS) {
         return fl_snapshot_take(db, &trial, at, error);
     }
-    g_autoptr(fl_db) scratch = fl_replay_to_scratch(db, &trial, at, error);
+    g_autoptr(fl_db) scratch = fl_replay_to_scratch(db, &trial, (fl_extract){.from = at, .until = at}, error);
     return scratch ? fl_snapshot_take(scratch, &trial, at, error) : NULL;
 }
 

@@ -143,9 +143,7 @@ static gboolean write_shrunk(fl_db *db, const fl_stored_incident *incident, cons
 
 static gboolean explain_one(fl_results results, const request *asked, const fl_stored_incident *incident,
                             GError **error) {
-    g_autoptr(fl_db) scratch = NULL;
-    fl_db *source = fl_incident_source(results, incident, &scratch, error);
-    g_autoptr(fl_story) story = source ? fl_story_tell(source, incident, error) : NULL;
+    g_autoptr(fl_story) story = fl_story_tell(results, incident, error);
     return story && (asked->shrink ? write_shrunk(results.db, incident, story, asked->output, error)
                                    : print_story(results, incident, story, error));
 }

@@ -6,7 +6,8 @@
 
 static fl_db *replay(fl_db *db, const char *policy, int64_t trial, GError **error) {
     fl_stored_trial stored;
-    return fl_find_trial(db, policy, trial, &stored, error) ? fl_replay_to_scratch(db, &stored, FL_NEVER, error) : NULL;
+    return fl_find_trial(db, policy, trial, &stored, error) ? fl_replay_to_scratch(db, &stored, FL_WHOLE_TRIAL, error)
+                                                            : NULL;
 }
 
 static gboolean write_report(const char *path, const char *output, char **requirements, GError **error) {

@@ -163,7 +163,7 @@ static gboolean settle_on_trial(fl_db *db, char **values, fl_db **scratch, GErro
     if (!values[TRIAL]) {
         values[TRIAL] = g_strdup("0");
     }
-    return trial.recorded == FL_RECORD_EVENTS || (*scratch = fl_replay_to_scratch(db, &trial, FL_NEVER, error));
+    return trial.recorded == FL_RECORD_EVENTS || (*scratch = fl_replay_to_scratch(db, &trial, FL_WHOLE_TRIAL, error));
 }
 
 static gboolean run_query(const char *path, const char *text, char **values, fl_format format, GError **error) {

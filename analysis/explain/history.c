@@ -53,8 +53,8 @@ static int64_t count_events_until(fl_db *db, const fl_stored_trial *trial, doubl
     int64_t low = 0, high = trial->event_count;
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
-        if (fl_db_integer(db, FALSE, "SELECT time_us <= round(%.6f * 1e6) FROM event_rows WHERE rowid = %lld", time_s,
-                          trial->first_event + middle)) {
+        if (fl_db_integer(db, FALSE, "SELECT time_us <= round(%.6f * 1e6) FROM event_rows WHERE rowid >= %lld LIMIT 1",
+                          time_s, trial->first_event + middle)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -198,20 +198,49 @@ static void read_events(fl_db *db, const fl_stored_incident *incident, const eve
     }
 }
 
-fl_history *fl_history_read(fl_db *db, const fl_stored_incident *incident, GError **error) {
-    event_range range;
-    if (!fl_find_trial(db, incident->policy, incident->trial, &range.trial, error)) {
+/* A database with that extract of the incident's trial, which may be a new one in *scratch. */
+static fl_db *open_range(fl_results results, const fl_stored_incident *incident, fl_extract extract, fl_db **scratch,
+                         event_range *range, GError **error) {
+    fl_db *db = fl_trial_source(results, incident->policy, incident->trial, extract, scratch, error);
+    if (!db || !fl_find_trial(db, incident->policy, incident->trial, &range->trial, error)) {
         return NULL;
     }
-    range.by_the_end = count_events_until(db, &range.trial, incident->end_s);
+    range->by_the_end = count_events_until(db, &range->trial, incident->end_s);
+    return db;
+}
+
+static gboolean choose_partition(fl_results results, const fl_stored_incident *incident, fl_extract during,
+                                 fl_history *history, GError **error) {
+    if (choose(results.db, history, greatest_loser(results.db, incident))) {
+        return TRUE;
+    }
+    g_autoptr(fl_db) scratch = NULL;
+    event_range range;
+    fl_db *db = open_range(results, incident, during, &scratch, &range, error);
+    if (!db || choose(db, history, greatest_loser(db, incident)) ||
+        choose(db, history, longest_out(db, incident, &range)) || choose(db, history, nearest_to_cause(db, incident))) {
+        return db != NULL;
+    }
+    if (fl_db_ok(db, error)) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s is damaged: it has incidents but no partitions", db->path);
+    }
+    return FALSE;
+}
+
+fl_history *fl_history_read(fl_results results, const fl_stored_incident *incident, GError **error) {
     g_autoptr(fl_history) history = g_new0(fl_history, 1);
     history->happenings = g_array_new(FALSE, FALSE, sizeof(fl_happening));
     history->texts = g_string_chunk_new(4096);
-    if (!choose(db, history, greatest_loser(db, incident)) && !choose(db, history, longest_out(db, incident, &range)) &&
-        !choose(db, history, nearest_to_cause(db, incident))) {
-        if (fl_db_ok(db, error)) {
-            g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s is damaged: it has incidents but no partitions", db->path);
-        }
+    fl_extract during = {.from = (fl_time)(incident->start_s - 1) * FL_SECOND,
+                         .until = (fl_time)(incident->end_s + 1) * FL_SECOND};
+    if (!choose_partition(results, incident, during, history, error)) {
+        return NULL;
+    }
+    fl_extract its_own = {FL_NEVER, incident->lost ? FL_NEVER : during.until, history->topic, history->partition};
+    g_autoptr(fl_db) scratch = NULL;
+    event_range range;
+    fl_db *db = open_range(results, incident, its_own, &scratch, &range, error);
+    if (!db) {
         return NULL;
     }
     history->losing_partitions = fl_db_integer(

@@ -40,8 +40,7 @@ typedef struct {
     GStringChunk *texts;
 } fl_history;
 
-/* `db` holds the events of the incident's trial. */
-fl_history *fl_history_read(fl_db *db, const fl_stored_incident *incident, GError **error);
+fl_history *fl_history_read(fl_results results, const fl_stored_incident *incident, GError **error);
 void fl_history_free(fl_history *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_history, fl_history_free)
 

@@ -6,7 +6,7 @@
 /* Each keeps an answer within seconds. */
 enum { SPARE_TRIALS_PLAYED = 20, POLICIES_PLAYED_MAX = 12 };
 
-enum { INCIDENTS_ALONE = -1 }; /* a time before any event */
+static const fl_extract no_events = {.until = -1};
 
 #define COLUMNS                                                                                                    \
     "id, trial, policy, kind, fault, start_clock, start_s, end_s, cause, partitions, lost, unwritable_s, weight, " \
@@ -50,23 +50,16 @@ void fl_stored_incident_free(fl_stored_incident *incident) {
     g_free(incident);
 }
 
-/* A database with the trial's events up to `until`: the results themselves, or else a new one in *scratch. */
-static fl_db *trial_source(fl_results results, const char *policy, int64_t trial, fl_time until, fl_db **scratch,
-                           GError **error) {
+fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_extract extract, fl_db **scratch,
+                       GError **error) {
     fl_stored_trial stored;
     if (!fl_find_trial(results.db, policy, trial, &stored, error)) {
         return NULL;
     }
-    if (stored.recorded >= (until == INCIDENTS_ALONE ? FL_RECORD_INCIDENTS : FL_RECORD_EVENTS)) {
+    if (stored.recorded >= (extract.until < 0 ? FL_RECORD_INCIDENTS : FL_RECORD_EVENTS)) {
         return results.db;
     }
-    return *scratch = results.play(results.db, &stored, until, error);
-}
-
-/* A loss may come long after its incident, when the last copy goes. */
-fl_db *fl_incident_source(fl_results results, const fl_stored_incident *incident, fl_db **scratch, GError **error) {
-    fl_time until = incident->lost ? FL_NEVER : (fl_time)(incident->end_s + 1) * FL_SECOND;
-    return trial_source(results, incident->policy, incident->trial, until, scratch, error);
+    return *scratch = results.play(results.db, &stored, extract, error);
 }
 
 fl_stored_incident *fl_find_incident(fl_results results, int64_t id, GError **error) {
@@ -75,7 +68,7 @@ fl_stored_incident *fl_find_incident(fl_results results, int64_t id, GError **er
     int64_t policies = MAX(fl_db_integer(db, 1, "SELECT count(*) FROM policies"), 1), part = id / FL_INCIDENT_IDS;
     g_autofree char *policy = fl_db_text(db, "SELECT policy FROM policies WHERE id = %lld", part % policies);
     if (part / policies < fl_read_tally(db).trials_done) {
-        db = trial_source(results, policy, part / policies, INCIDENTS_ALONE, &scratch, error);
+        db = fl_trial_source(results, policy, part / policies, no_events, &scratch, error);
         if (!db) {
             return NULL;
         }
@@ -162,8 +155,8 @@ static GPtrArray *rank(fl_results results, const ranking *by, const char *scope,
             break;
         }
         g_autoptr(fl_db) scratch = NULL;
-        if (!trial_source(results, fl_column_text(trials, 0), sqlite3_column_int64(trials, 1), INCIDENTS_ALONE,
-                          &scratch, error) ||
+        if (!fl_trial_source(results, fl_column_text(trials, 0), sqlite3_column_int64(trials, 1), no_events, &scratch,
+                             error) ||
             (scratch && !add_stored(scratch, by, NULL, count, worst, error))) {
             return NULL;
         }
@@ -216,7 +209,7 @@ GArray *fl_fates(fl_results results, const fl_stored_incident *incident, double 
             continue;
         }
         g_autoptr(fl_db) scratch = NULL;
-        fl_db *source = trial_source(results, policy, incident->trial, INCIDENTS_ALONE, &scratch, error);
+        fl_db *source = fl_trial_source(results, policy, incident->trial, no_events, &scratch, error);
         if (!source) {
             return NULL;
         }

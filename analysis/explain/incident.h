@@ -3,8 +3,8 @@
 
 #include "analysis/store/trials.h"
 
-/* Returns a temporary database that holds one trial of `db`, with its events up to `until`; or NULL with the reason. */
-typedef fl_db *fl_trial_player(fl_db *db, fl_stored_trial *trial, fl_time until, GError **error);
+/* Returns a temporary database that holds one trial of `db`, with an extract of its events; or NULL with the reason. */
+typedef fl_db *fl_trial_player(fl_db *db, fl_stored_trial *trial, fl_extract extract, GError **error);
 
 typedef struct {
     fl_db *db;
@@ -28,8 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_stored_incident, fl_stored_incident_free)
 
 fl_stored_incident *fl_find_incident(fl_results results, int64_t id, GError **error);
 
-/* A database with the events that the incident's story needs: the results themselves, or else a new one in *scratch. */
-fl_db *fl_incident_source(fl_results results, const fl_stored_incident *incident, fl_db **scratch, GError **error);
+/* A database with the trial's incidents and at least this extract: the results themselves, or a new one in *scratch. */
+fl_db *fl_trial_source(fl_results results, const char *policy, int64_t trial, fl_extract extract, fl_db **scratch,
+                       GError **error);
 
 typedef struct {
     const char *policy; /* or NULL for all */

@@ -237,8 +237,8 @@ static void clear_line(void *line) {
     g_string_free(((fl_story_line *)line)->text, TRUE);
 }
 
-fl_story *fl_story_tell(fl_db *db, const fl_stored_incident *incident, GError **error) {
-    g_autoptr(fl_history) history = fl_history_read(db, incident, error);
+fl_story *fl_story_tell(fl_results results, const fl_stored_incident *incident, GError **error) {
+    g_autoptr(fl_history) history = fl_history_read(results, incident, error);
     if (!history) {
         return NULL;
     }
@@ -252,9 +252,9 @@ fl_story *fl_story_tell(fl_db *db, const fl_stored_incident *incident, GError **
     g_array_set_clear_func(story->lines, clear_line);
     sum_up_harm(story->summary, incident, history);
     sum_up_faults(story->summary, history, story->from_s, incident->end_s);
-    add_lines(story, &(fl_telling){.db = db, .policy = incident->policy, .history = history}, incident);
+    add_lines(story, &(fl_telling){.db = results.db, .policy = incident->policy, .history = history}, incident);
     trim(story);
-    return fl_db_ok(db, error) ? g_steal_pointer(&story) : NULL;
+    return fl_db_ok(results.db, error) ? g_steal_pointer(&story) : NULL;
 }
 
 void fl_story_free(fl_story *story) {

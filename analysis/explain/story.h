@@ -20,7 +20,6 @@ typedef struct {
     double from_s; /* when its trouble began, which may be before the incident did */
 } fl_story;
 
-/* `db` holds the events of the incident's trial. */
-fl_story *fl_story_tell(fl_db *db, const fl_stored_incident *incident, GError **error);
+fl_story *fl_story_tell(fl_results results, const fl_stored_incident *incident, GError **error);
 void fl_story_free(fl_story *story);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_story, fl_story_free)

@@ -60,7 +60,7 @@ static const char trial_tables[] =
  * key, which a join on `cause` needs, at far less cost than an index. A row of gauges has the id of the last event that
  * it reflects. */
 static const char event_tables[] =
-    "CREATE TABLE event_rows (time_us, what, cause_broker, epoch_state, records);\n"
+    "CREATE TABLE event_rows (" FL_EVENT_ROW ");\n"
     "CREATE TABLE seqs (seq INTEGER PRIMARY KEY);\n"
     "CREATE VIEW events AS\n"
     "  SELECT p.policy, t.trial, q.seq, e.time_us / 1e6 AS time_s,\n"

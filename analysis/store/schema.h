@@ -10,6 +10,7 @@
  * Two more columns each hold a pair of numbers, since SQLite's time goes by the column: cause_broker is how many events
  * back the cause lies and the broker's id + 1, each 0 for none; epoch_state is the leader epoch and an id in `states`.
  * partition_rows.id is the layout, shifted past a partition's index + 1. */
+#define FL_EVENT_ROW "time_us, what, cause_broker, epoch_state, records"
 enum {
     FL_CODE_BITS = 6,
     FL_PARTITION_BITS = 24,

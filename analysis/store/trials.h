@@ -25,6 +25,17 @@ typedef struct {
     fl_metrics total;
 } fl_stored_trial;
 
+/* The part of a trial's events that a question needs, since writing them takes far longer than playing them: those of
+ * nodes up to `until`, and those of partitions from `from` until then. Of the earlier ones, it has all of one
+ * partition's or, if `topic` is NULL, each partition's last change. Gauges come only with an extract from time 0. */
+typedef struct {
+    fl_time from, until;
+    const char *topic;
+    int partition;
+} fl_extract;
+
+#define FL_WHOLE_TRIAL ((fl_extract){.until = FL_NEVER})
+
 /* A NULL `policy` is the baseline. An unknown policy or trial is an error that lists those that exist. */
 gboolean fl_find_trial(fl_db *db, const char *policy, int64_t trial, fl_stored_trial *found, GError **error);
 

@@ -2,7 +2,7 @@
 
 #include "analysis/store/states.h"
 
-enum { EVENTS, GAUGES, STATES, INCIDENTS, LOSSES, TRIALS, GROUP_TRIALS, TABLE_COUNT };
+enum { EVENTS, CHOSEN_EVENTS, GAUGES, STATES, INCIDENTS, LOSSES, TRIALS, GROUP_TRIALS, TABLE_COUNT };
 enum {
     EVENT_COLUMNS = 5,
     GAUGE_KEYS = 2,
@@ -34,6 +34,7 @@ fl_writer *fl_writer_new(fl_db *db) {
     fl_writer *writer = g_new0(fl_writer, 1);
     writer->db = db;
     writer->tables[EVENTS] = fl_inserter_new(db, "event_rows", EVENT_COLUMNS);
+    writer->tables[CHOSEN_EVENTS] = fl_inserter_new(db, "event_rows (rowid, " FL_EVENT_ROW ")", 1 + EVENT_COLUMNS);
     writer->tables[GAUGES] = fl_inserter_new(db, "gauge_rows", GAUGE_KEYS + FL_GAUGE_COUNT);
     writer->tables[STATES] = fl_inserter_new(db, "states", FL_STATE_COLUMNS);
     writer->tables[INCIDENTS] = fl_inserter_new(db, "incident_rows", INCIDENT_COLUMNS);
@@ -91,37 +92,52 @@ static fl_cell pair(int64_t high, int64_t low) {
     return fl_integer(high << FL_PAIR_SHIFT | low);
 }
 
+static inline void fill_event_row(fl_writer *writer, const fl_part *part, const fl_event *event, int64_t seq,
+                                  fl_cell row[EVENT_COLUMNS]) {
+    int64_t broker = event->node == FL_NO_NODE ? -1 : part->cluster->nodes[event->node].id;
+    row[0] = fl_integer(event->time);
+    row[1] = fl_integer(event->kind | event->reason << FL_REASON_SHIFT |
+                        (int64_t)(event->partition + 1) << FL_PARTITION_SHIFT |
+                        (int64_t)(event->fault + 1) << FL_FAULT_SHIFT);
+    row[2] = pair(event->cause == FL_NO_CAUSE ? 0 : seq - event->cause, broker + 1);
+    row[3] = event->partition == FL_NO_PARTITION ? fl_text(NULL)
+                                                 : pair(event->leader_epoch, fl_state_id(writer->states, event));
+    row[4] = fl_integer(event->records);
+}
+
+static void count_seqs(fl_writer *writer, int64_t seqs) {
+    if (fl_max(seqs, fl_states_next_id(writer->states)) > INT32_MAX && !writer->db->error) {
+        g_set_error(&writer->db->error, FL_ERROR, FL_ERROR_FAILED,
+                    "a file holds 2 billion events of one trial, and as many partition states; use --record incidents");
+    }
+    writer->seq_bytes += fl_max(seqs - writer->seqs_needed, 0) * SEQ_BYTES;
+    writer->seqs_needed = fl_max(writer->seqs_needed, seqs);
+}
+
 void fl_write_events(fl_writer *writer, const fl_part *part, const fl_event *events, size_t count) {
     if (writer->db->error) {
         return;
     }
     prepare_for_events(writer, part, count);
     int64_t seq = writer->next_event - part->first_event;
-    if (fl_max(seq, fl_states_next_id(writer->states)) + (int64_t)count > INT32_MAX) {
-        g_set_error(&writer->db->error, FL_ERROR, FL_ERROR_FAILED,
-                    "a file holds 2 billion events of one trial, and as many partition states; use --record incidents");
-        return;
-    }
     for (const fl_event *event = events; event < events + count; event++, seq++) {
         if (events + count - event > LOOK_AHEAD && event[LOOK_AHEAD].partition != FL_NO_PARTITION) {
             fl_states_expect(writer->states, &event[LOOK_AHEAD]);
         }
-        gboolean of_partition = event->partition != FL_NO_PARTITION;
-        int64_t broker = event->node == FL_NO_NODE ? -1 : part->cluster->nodes[event->node].id;
-        const fl_cell row[EVENT_COLUMNS] = {
-            fl_integer(event->time),
-            fl_integer(event->kind | event->reason << FL_REASON_SHIFT |
-                       (int64_t)(event->partition + 1) << FL_PARTITION_SHIFT |
-                       (int64_t)(event->fault + 1) << FL_FAULT_SHIFT),
-            pair(event->cause == FL_NO_CAUSE ? 0 : seq - event->cause, broker + 1),
-            of_partition ? pair(event->leader_epoch, fl_state_id(writer->states, event)) : fl_text(NULL),
-            fl_integer(event->records),
-        };
+        fl_cell row[EVENT_COLUMNS];
+        fill_event_row(writer, part, event, seq, row);
         fl_insert(writer->tables[EVENTS], row);
     }
     writer->next_event += (int64_t)count;
-    writer->seq_bytes += fl_max(seq - writer->seqs_needed, 0) * SEQ_BYTES;
-    writer->seqs_needed = fl_max(writer->seqs_needed, seq);
+    count_seqs(writer, seq);
+}
+
+void fl_write_chosen_event(fl_writer *writer, const fl_part *part, const fl_event *event, int64_t seq) {
+    prepare_for_events(writer, part, 0);
+    fl_cell row[1 + EVENT_COLUMNS] = {fl_integer(part->first_event + seq)};
+    fill_event_row(writer, part, event, seq, row + 1);
+    fl_insert(writer->tables[CHOSEN_EVENTS], row);
+    count_seqs(writer, seq + 1);
 }
 
 void fl_write_reading(fl_writer *writer, const fl_part *part, const fl_reading *reading) {
@@ -145,7 +161,7 @@ void fl_writer_keep_events(fl_writer *writer) {
     settle(writer);
     if (writer->seqs_needed > writer->seqs_written) {
         /* The events' own ids are the nearest list of whole numbers. */
-        fl_inserter_flush(writer->tables[EVENTS]);
+        fl_writer_flush(writer);
         fl_db_exec(writer->db,
                    "INSERT OR FAIL INTO seqs SELECT rowid - 1 FROM event_rows WHERE rowid > %lld AND rowid <= %lld",
                    writer->seqs_written, writer->seqs_needed);

@@ -30,6 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_writer, fl_writer_free)
 int64_t fl_writer_next_event(const fl_writer *writer);
 
 void fl_write_events(fl_writer *writer, const fl_part *part, const fl_event *events, size_t count);
+
+/* In place of that, for an extract in a file of its own: any of the events, in any order. */
+void fl_write_chosen_event(fl_writer *writer, const fl_part *part, const fl_event *event, int64_t seq);
+
 void fl_write_reading(fl_writer *writer, const fl_part *part, const fl_reading *reading);
 void fl_write_incidents(fl_writer *writer, const fl_part *part, const fl_outcome *outcome);
 void fl_write_totals(fl_writer *writer, const fl_part *part, const fl_outcome *outcome, fl_record_level recorded);

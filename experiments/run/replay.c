@@ -38,17 +38,40 @@ gboolean fl_play_again(fl_db *db, const fl_study *study, const fl_stored_trial *
 }
 
 typedef struct {
+    fl_event event;
+    int64_t seq; /* 0 for none, since a trial's first event is the controller's */
+} numbered_event;
+
+typedef struct {
     fl_writer *writer;
     fl_gauges *gauges;
     fl_part part;
-    fl_time until;
+    fl_extract extract;
+    int32_t followed;        /* the extract's partition, or FL_NO_PARTITION */
+    numbered_event *earlier; /* each partition's last change before the extract, unless one is followed */
+    int64_t seq;
     gboolean lacks_incidents, lacks_totals;
 } filling;
 
+static void choose_events(filling *fill, const fl_event *events, size_t count) {
+    for (const fl_event *event = events; event < events + count; event++, fill->seq++) {
+        if (event->partition == FL_NO_PARTITION || event->partition == fill->followed ||
+            event->time >= fill->extract.from) {
+            fl_write_chosen_event(fill->writer, &fill->part, event, fill->seq);
+        } else if (fill->earlier && (int)event->kind <= FL_EVENT_LAST_CHANGE) {
+            fill->earlier[event->partition] = (numbered_event){*event, fill->seq};
+        }
+    }
+}
+
 static void fill_events(void *context, const fl_event *events, size_t count) {
     filling *fill = context;
-    while (count > 0 && events[count - 1].time > fill->until) {
+    while (count > 0 && events[count - 1].time > fill->extract.until) {
         count--;
+    }
+    if (fill->extract.from > 0) {
+        choose_events(fill, events, count);
+        return;
     }
     fl_write_events(fill->writer, &fill->part, events, count);
     fl_gauges_follow(fill->gauges, &fill->part, events, count);
@@ -56,6 +79,11 @@ static void fill_events(void *context, const fl_event *events, size_t count) {
 
 static void fill_outcome(void *context, const fl_outcome *outcome) {
     filling *fill = context;
+    for (int32_t index = 0; fill->earlier && index < fill->part.cluster->partition_count; index++) {
+        if (fill->earlier[index].seq) {
+            fl_write_chosen_event(fill->writer, &fill->part, &fill->earlier[index].event, fill->earlier[index].seq);
+        }
+    }
     fl_gauges_end(fill->gauges, &fill->part);
     fl_writer_keep_events(fill->writer);
     if (fill->lacks_incidents) {
@@ -67,16 +95,30 @@ static void fill_outcome(void *context, const fl_outcome *outcome) {
     fl_writer_flush(fill->writer);
 }
 
+static int32_t find_partition(const fl_cluster *cluster, const char *topic, int number) {
+    for (int32_t index = 0; topic && index < cluster->topic_count; index++) {
+        if (g_str_equal(cluster->topics[index].name, topic)) {
+            return fl_find_partition(&cluster->topics[index], number);
+        }
+    }
+    return FL_NO_PARTITION;
+}
+
 /* Within a transaction on `target`, which it commits. */
-static gboolean fill_in(fl_db *db, fl_db *target, const fl_study *study, const fl_stored_trial *trial, fl_time until,
-                        GError **error) {
+static gboolean fill_in(fl_db *db, fl_db *target, const fl_study *study, const fl_stored_trial *trial,
+                        fl_extract extract, GError **error) {
     g_autoptr(fl_writer) writer = fl_writer_new(target);
     g_autoptr(fl_gauges) gauges = fl_gauges_new(study, writer);
+    const fl_cluster *cluster = &study->policies[trial->policy].cluster;
+    g_autofree numbered_event *earlier =
+        extract.from > 0 && !extract.topic ? g_new0(numbered_event, cluster->partition_count) : NULL;
     filling fill = {
         .writer = writer,
         .gauges = gauges,
-        .part = {trial->trial, trial->policy, &study->policies[trial->policy].cluster, fl_writer_next_event(writer)},
-        .until = until,
+        .part = {trial->trial, trial->policy, cluster, fl_writer_next_event(writer)},
+        .extract = extract,
+        .followed = find_partition(cluster, extract.topic, extract.partition),
+        .earlier = earlier,
         .lacks_incidents = target != db || trial->recorded < FL_RECORD_INCIDENTS,
         .lacks_totals = target != db,
     };
@@ -98,12 +140,12 @@ gboolean fl_replay(fl_db *db, const fl_study *study, const fl_stored_trial *tria
     }
     fl_log *log = fl_log_begin(db);
     fl_db_exec(db, "BEGIN");
-    gboolean filled = fill_in(db, db, study, trial, FL_NEVER, error);
+    gboolean filled = fill_in(db, db, study, trial, FL_WHOLE_TRIAL, error);
     fl_log_end(log);
     return filled && fl_db_ok(db, error);
 }
 
-fl_db *fl_replay_to_scratch(fl_db *db, fl_stored_trial *trial, fl_time until, GError **error) {
+fl_db *fl_replay_to_scratch(fl_db *db, fl_stored_trial *trial, fl_extract extract, GError **error) {
     g_autoptr(fl_study) study = fl_stored_study(db, error);
     g_autoptr(fl_db) scratch = study ? fl_db_open_scratch(error) : NULL;
     if (!scratch) {
@@ -111,7 +153,7 @@ fl_db *fl_replay_to_scratch(fl_db *db, fl_stored_trial *trial, fl_time until, GE
     }
     fl_db_exec(scratch, "BEGIN");
     fl_write_catalogue(scratch, study);
-    if (!fill_in(db, scratch, study, trial, until, error)) {
+    if (!fill_in(db, scratch, study, trial, extract, error)) {
         return NULL;
     }
     trial->recorded = FL_RECORD_EVENTS;

@@ -12,6 +12,6 @@ gboolean fl_play_again(fl_db *db, const fl_study *study, const fl_stored_trial *
 /* Adds the events, gauges and incidents that `db`, which is open for writing, lacks; all or nothing. */
 gboolean fl_replay(fl_db *db, const fl_study *study, const fl_stored_trial *trial, GError **error);
 
-/* A temporary database with the same tables and views, that holds this one trial with its events up to `until`.
+/* A temporary database with the same tables and views, that holds this one trial with an extract of its events.
  * `trial` is changed to describe it there. */
-fl_db *fl_replay_to_scratch(fl_db *db, fl_stored_trial *trial, fl_time until, GError **error);
+fl_db *fl_replay_to_scratch(fl_db *db, fl_stored_trial *trial, fl_extract extract, GError **error);
