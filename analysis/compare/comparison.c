@@ -11,13 +11,14 @@ static void read_run(fl_db *db, fl_comparison *comparison) {
     g_autoptr(sqlite3_stmt) row = fl_db_prepare(
         db, "SELECT ifnull(scenario_path, ''), ifnull(seed, ''), duration_s, random_faults, trials_planned,"
             " trials_done, complete, (SELECT count(*) FROM brokers WHERE policy = p.policy),"
-            " method = 'rare'"
+            " method = 'rare', recurring_faults"
             " FROM run, policies p WHERE p.id = 0");
     if (fl_db_step(db, row)) {
         *comparison = (fl_comparison){.scenario_path = g_strdup(fl_column_text(row, 0)),
                                       .seed = g_strdup(fl_column_text(row, 1)),
                                       .duration_s = sqlite3_column_double(row, 2),
                                       .random_faults = sqlite3_column_int(row, 3) != 0,
+                                      .recurring_faults = sqlite3_column_int(row, 9) != 0,
                                       .trials_planned = sqlite3_column_int64(row, 4),
                                       .trials = sqlite3_column_int64(row, 5),
                                       .complete = sqlite3_column_int(row, 6) != 0,

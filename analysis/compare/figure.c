@@ -6,7 +6,7 @@ static const double year_s = (double)FL_YEAR / FL_SECOND;
 static const double shortest_scaled_s = 30 * 86400;
 
 gboolean fl_is_yearly(const fl_comparison *comparison) {
-    return comparison->random_faults && comparison->trials > 1 && comparison->duration_s >= shortest_scaled_s;
+    return comparison->recurring_faults && comparison->trials > 1 && comparison->duration_s >= shortest_scaled_s;
 }
 
 gboolean fl_lasts_a_year(const fl_comparison *comparison) {

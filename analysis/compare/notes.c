@@ -117,7 +117,7 @@ char **fl_note_footnotes(const fl_comparison *comparison, fl_marks marks) {
                                                "them, whatever its size.%s",
                                                fl_say_whole(comparison->trials).text,
                                                fl_say_percent(fl_chance_unseen(comparison->trials)).text,
-                                               marks & FL_MARK_NO_LOSS && comparison->random_faults
+                                               marks & FL_MARK_NO_LOSS && comparison->recurring_faults
                                                    ? " To measure a rarer loss, run with --rare."
                                                    : ""));
     }

@@ -26,8 +26,9 @@ static const fl_estimate *estimate_for(const fl_comparison *comparison, int poli
 
 static fl_answer answer_one(const fl_comparison *comparison, int policy, const fl_requirement *requirement) {
     const fl_estimate *estimate = estimate_for(comparison, policy, requirement);
-    /* A script is asked what it did, and has no rarer faults to allow for. */
-    if (!comparison->random_faults && (comparison->trials == 1 || estimate->mean == 0)) {
+    /* A script is asked what it did, and has no rarer faults to allow for. Its races still leave a chance open. */
+    gboolean of_chance = requirement->measure == FL_MEASURE_P_LOSS && requirement->limit > 0;
+    if (!comparison->random_faults && (comparison->trials == 1 || (estimate->mean == 0 && !of_chance))) {
         return satisfies(requirement, estimate->mean) ? FL_MET : FL_MISSED;
     }
     /* One loss seen settles a demand for none; and no number of trials that saw nothing is proof of nothing. */

@@ -8,8 +8,8 @@ G_STATIC_ASSERT(FL_PARTITIONS_MAX < 1 << FL_PARTITION_BITS);
 /* ${name} stands for one of the fragments that fl_schema_create works out. */
 static const char study_tables[] =
     "CREATE TABLE run (version TEXT, model TEXT, command TEXT, scenario_path TEXT, scenario TEXT, seed TEXT,\n"
-    "  duration_s REAL, start TEXT, random_faults INTEGER, method TEXT, caveats TEXT, warnings TEXT,\n"
-    "  record TEXT, outages INTEGER, max_size INTEGER,\n"
+    "  duration_s REAL, start TEXT, random_faults INTEGER, recurring_faults INTEGER, method TEXT,\n"
+    "  caveats TEXT, warnings TEXT, record TEXT, outages INTEGER, max_size INTEGER,\n"
     "  trials_planned INTEGER, trials_done INTEGER, complete INTEGER, bytes_counted INTEGER,\n"
     "  trials_with_events INTEGER, trials_with_incidents INTEGER, sampling TEXT);\n"
     "CREATE TABLE policies (id INTEGER PRIMARY KEY, policy TEXT UNIQUE, kafka_version TEXT, mode TEXT,\n"

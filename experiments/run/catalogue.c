@@ -59,11 +59,24 @@ static char *shown_configs(const fl_cluster *cluster, const fl_topic_config *con
     return json_text(object);
 }
 
-static gboolean has_random_faults(const fl_study *study) {
+static gboolean recurs_at_random(const fl_cluster *cluster, const fl_fault *fault) {
+    (void)cluster;
+    return fault->random;
+}
+
+/* Its time, its target or its length. */
+static gboolean is_drawn(const fl_cluster *cluster, const fl_fault *fault) {
+    return fault->random ||
+           (fault->target.pick == FL_PICK_RANDOM && fault->target.count < fault->target.member_count) ||
+           fault->duration.kind != FL_FIXED || fault->stagger.kind != FL_FIXED || fault->spread.kind != FL_FIXED ||
+           (fault->kind == FL_FAULT_DIR_FAILURE && fault->dir_failure.dir == FL_RANDOM_DIR &&
+            cluster->config.log_dirs > 1);
+}
+
+static gboolean any_fault(const fl_study *study, gboolean (*test)(const fl_cluster *cluster, const fl_fault *fault)) {
     for (const fl_policy *policy = study->policies; policy < study->policies + study->policy_count; policy++) {
         for (int nth = 0; nth < policy->fault_count; nth++) {
-            const fl_fault *fault = &policy->faults[nth];
-            if (fault->enabled && fault->random) {
+            if (policy->faults[nth].enabled && test(&policy->cluster, &policy->faults[nth])) {
                 return TRUE;
             }
         }
@@ -77,13 +90,13 @@ static void write_run(fl_db *db, const fl_study *study) {
     g_autofree char *caveats = string_array(study->caveats);
     g_autofree char *warnings = string_array(study->warnings);
     fl_db_exec(db,
-               "INSERT INTO run (version, model, scenario, seed, duration_s, start, random_faults, method, caveats,"
-               "  warnings, record, trials_planned, trials_done, complete, trials_with_events, trials_with_incidents,"
-               "  sampling)"
-               "VALUES (%Q, %Q, %Q, '%llu', %lld / 1e6, %Q, %d, %Q, %Q, %Q, %Q, %lld, 0, 0, 0, 0, %Q)",
-               FAULTLINE_VERSION, model, study->resolved, study->seed, study->duration, start, has_random_faults(study),
-               study->sampling ? "rare" : "plain", caveats, warnings, fl_record_level_names[study->record],
-               study->trials, study->sampling);
+               "INSERT INTO run (version, model, scenario, seed, duration_s, start, random_faults, recurring_faults,"
+               "  method, caveats, warnings, record, trials_planned, trials_done, complete, trials_with_events,"
+               "  trials_with_incidents, sampling)"
+               "VALUES (%Q, %Q, %Q, '%llu', %lld / 1e6, %Q, %d, %d, %Q, %Q, %Q, %Q, %lld, 0, 0, 0, 0, %Q)",
+               FAULTLINE_VERSION, model, study->resolved, study->seed, study->duration, start,
+               any_fault(study, is_drawn), any_fault(study, recurs_at_random), study->sampling ? "rare" : "plain",
+               caveats, warnings, fl_record_level_names[study->record], study->trials, study->sampling);
 }
 
 static void write_faults_and_groups(fl_db *db, const fl_policy *baseline) {

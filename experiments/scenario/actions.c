@@ -1,4 +1,7 @@
 /* actions.c: what an operator's reassign, elect and set apply to. */
+#include <string.h>
+
+#include "experiments/import/topic_names.h"
 #include "experiments/scenario/draft.h"
 
 static gboolean read_move(fl_draft *draft, const fl_yaml *key, fl_move *move, GError **error) {
@@ -93,6 +96,22 @@ gboolean fl_build_elect(fl_fault_draft built, GError **error) {
     return TRUE;
 }
 
+/* Adds to `patches`, and returns the topic's settings as they then stand. */
+static fl_topic_config patch_topic(const fl_cluster *cluster, int32_t index, const GPtrArray *changes, bool named,
+                                   GArray *patches) {
+    fl_topic_config config = cluster->topics[index].config;
+    for (guint i = 0; i < changes->len; i++) {
+        const fl_setting *change = changes->pdata[i];
+        fl_patch patch = {index, change->key->field - 1, change->value.integer};
+        if (named || patch.offset != offsetof(fl_topic_config, acks) ||
+            !fl_is_internal_topic(cluster->topics[index].name)) {
+            g_array_append_val(patches, patch);
+            memcpy((char *)&config + patch.offset, &patch.value, sizeof patch.value);
+        }
+    }
+    return config;
+}
+
 gboolean fl_build_set(fl_fault_draft built, GError **error) {
     fl_loader *loader = built.draft->loader;
     const fl_setting *config = fl_get_of_fault(built.values, "config"),
@@ -107,7 +126,7 @@ gboolean fl_build_set(fl_fault_draft built, GError **error) {
     }
     fl_values changes = {0};
     fl_values_apply(&changes, config->changes);
-    g_autoptr(GArray) patches = g_array_new(FALSE, TRUE, sizeof(fl_patch));
+    g_autoptr(GPtrArray) given = g_ptr_array_new();
     FL_EACH_TABLE_KEY(key) {
         const fl_setting *change = changes.of[key - fl_keys];
         if (!change) {
@@ -120,13 +139,14 @@ gboolean fl_build_set(fl_fault_draft built, GError **error) {
                               key->name);
         }
         fl_remark_on_setting(built.draft, change);
-        guint count = patterns ? topics->len : (guint)built.draft->cluster->topic_count, first = patches->len;
-        g_array_set_size(patches, first + count);
-        for (guint i = 0; i < count; i++) {
-            fl_patch *patch = &g_array_index(patches, fl_patch, first + i);
-            patch->topic = patterns ? g_array_index(topics, int32_t, i) : (int32_t)i;
-            patch->offset = key->field - 1;
-            patch->value = change->value.integer;
+        g_ptr_array_add(given, (gpointer)change);
+    }
+    g_autoptr(GArray) patches = g_array_new(FALSE, TRUE, sizeof(fl_patch));
+    for (guint i = 0; i < (patterns ? topics->len : (guint)built.draft->cluster->topic_count); i++) {
+        int32_t index = patterns ? g_array_index(topics, int32_t, i) : (int32_t)i;
+        fl_topic_config patched = patch_topic(built.draft->cluster, index, given, patterns != NULL, patches);
+        if (!fl_check_topic_config(built.draft, &changes, &patched, error)) {
+            return FALSE;
         }
     }
     built.fault->set.patch_count = (int32_t)patches->len;

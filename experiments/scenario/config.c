@@ -20,6 +20,11 @@ void fl_remark_on_setting(fl_draft *draft, const fl_setting *setting) {
                setting->value.integer != FL_RECOVERY_NONE) {
         fl_caveat(draft->loader, "",
                   "unclean.recovery.strategy is a proposal (KIP-966) that no Kafka release has shipped.");
+    } else if (setting->rank > FL_RANK_OWN && g_str_equal(key->name, "num.recovery.threads.per.data.dir")) {
+        fl_warn(draft->loader, setting->node, key->name,
+                "%s speeds only the opening of logs here; what it does for the scan after an unclean exit depends on "
+                "your disks, so change cluster.recovery with it",
+                key->name);
     }
 }
 
@@ -107,8 +112,8 @@ static void reconcile(const fl_draft *draft, const fl_values *values, fl_topic_c
     }
 }
 
-gboolean fl_build_topic_config(fl_draft *draft, const fl_values *values, fl_topic_config *config, GError **error) {
-    store(draft, values, FL_AT_TOPIC_CONFIG, config);
+gboolean fl_check_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config,
+                               GError **error) {
     if (config->delivery_timeout_ms < config->request_timeout_ms &&
         fl_is_given(fl_get(values, "delivery.timeout.ms"))) {
         return fl_fail_at(fl_get(values, "delivery.timeout.ms")->node, error,
@@ -121,12 +126,19 @@ gboolean fl_build_topic_config(fl_draft *draft, const fl_values *values, fl_topi
         fl_warn(draft->loader, fl_get(values, "enable.idempotence")->node, "",
                 "enable.idempotence needs acks=all, and is taken as false with any other acks");
     }
-    if (config->flush_ms < INT64_MAX && draft->cluster->config.log_flush_scheduler_interval_ms == INT64_MAX) {
+    if (config->flush_ms < INT64_MAX && draft->cluster->config.log_flush_scheduler_interval_ms == INT64_MAX &&
+        fl_is_given(fl_get(values, "flush.ms"))) {
         fl_warn(draft->loader, fl_get(values, "flush.ms")->node, "",
                 "flush.ms has no effect unless log.flush.scheduler.interval.ms is set too");
     }
-    reconcile(draft, values, config);
     return TRUE;
+}
+
+gboolean fl_build_topic_config(fl_draft *draft, const fl_values *values, fl_topic_config *config, GError **error) {
+    store(draft, values, FL_AT_TOPIC_CONFIG, config);
+    gboolean good = fl_check_topic_config(draft, values, config, error);
+    reconcile(draft, values, config);
+    return good;
 }
 
 char *fl_topic_config_json(fl_draft *draft, const fl_values *values, const fl_topic_config *config) {

@@ -251,6 +251,18 @@ static void remark_on_scale(fl_draft *draft) {
     }
 }
 
+/* Many partitions, spread over the racks, come out much alike from any seed. */
+static void remark_on_placement(fl_draft *draft) {
+    int64_t brokers = draft->cluster->broker_count;
+    bool lumpy =
+        draft->partitions->len < brokers * brokers || fl_get(&draft->values, "cluster.placement")->value.integer;
+    if (draft->has_random_faults && draft->has_placed_topics && lumpy) {
+        fl_caveat(draft->loader, "",
+                  "Replicas were placed once, and the ranges leave out that luck. Try another --seed, or import your "
+                  "own placement.");
+    }
+}
+
 gboolean fl_build_faults(fl_draft *draft, GError **error) {
     fl_loader *loader = draft->loader;
     int32_t count = fl_roster_size(&loader->faults);
@@ -278,5 +290,6 @@ gboolean fl_build_faults(fl_draft *draft, GError **error) {
     draft->policy->fault_count = count;
     draft->policy->faults = fl_pool_take(loader->pool, g_steal_pointer(&faults), (size_t)count * sizeof *faults);
     remark_on_scale(draft);
+    remark_on_placement(draft);
     return TRUE;
 }

@@ -68,6 +68,7 @@ static gboolean place(const topic_layout *topic, int64_t count, int64_t factor, 
         !check_room(topic, fl_place_of(topic->partitions, topic->entry->node), count, count * factor, error)) {
         return FALSE;
     }
+    draft->has_placed_topics |= factor < draft->cluster->broker_count;
     guint first = draft->slots->len;
     g_array_set_size(draft->slots, first + (guint)(count * factor));
     fl_place_topic(draft->placer, topic->entry->name, (int32_t)count, (int)factor,

@@ -78,6 +78,16 @@ static void remark_on_beaten_overrides(fl_loader *loader) {
     }
 }
 
+static void remark_on_what_inspection_ignores(fl_loader *loader) {
+    for (guint s = 0; loader->request->as_it_stands && s < loader->set->len; s++) {
+        const fl_setting *setting = loader->set->pdata[s];
+        if (setting->key->section & (FL_IN_STUDY | FL_IN_FAULT) && setting->key->type != FL_KEY_SEED) {
+            fl_warn(loader, setting->node, setting->path, "%s has no effect here, since no trial is played",
+                    setting->path);
+        }
+    }
+}
+
 static gboolean read_shared(fl_loader *loader, GError **error) {
     fl_study *study = loader->study;
     fl_values *shared = &loader->shared;
@@ -123,6 +133,7 @@ fl_study *fl_study_load(const fl_study_request *request, GError **error) {
         return NULL;
     }
     remark_on_beaten_overrides(&loader);
+    remark_on_what_inspection_ignores(&loader);
     state_assumptions(&loader);
     study->resolved = request->as_it_stands ? NULL : fl_write_resolved(&loader);
     return g_steal_pointer(&study);

@@ -200,7 +200,8 @@ gboolean fl_parse_number(const char *text, double *number, GError **error) {
     if (!scan_number(&at, number) || (*at && !g_str_equal(at, "%"))) {
         return refuse_quantity(text, "is not a number", "write one such as 2, 0.25 or 10%", error);
     }
-    *number /= *at ? 100 : 1;
+    char digits[G_ASCII_DTOSTR_BUF_SIZE]; /* 99.9 / 100 is a hair above 0.999 */
+    *number = *at ? g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.15g", *number / 100), NULL) : *number;
     return TRUE;
 }
 

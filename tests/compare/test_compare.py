@@ -120,6 +120,23 @@ class Compare(unittest.TestCase):
         self.assertIn("p_loss<10% is a limit for one trial of 73 days, and comes to 41.0% a year.", page)
         self.assertEqual(page.count("is a limit for"), 1)
 
+    def test_no_loss_seen_under_a_script_proves_only_what_was_not_left_to_chance(self):
+        scenario = folder / "script.yaml"
+        for fault, requirement, status in (
+            ("broker: 1, for: 1m", "lost<1", 0),
+            ("broker: 1, for: 1m", "p_loss<1e-6", 3),
+            ("broker: 1, for: 1m", "p_loss<10%", 0),
+            ("broker: random, for: 1m", "lost<1", 3),
+            ("broker: 1, for: {exponential: 1m}", "lost<1", 3),
+        ):
+            scenario.write_text(
+                "cluster: {brokers: 3}\ntopics: [{name: t, replication.factor: 3, rate: 1/s}]\n"
+                f"faults: [{{kind: crash, at: 1d, {fault}}}]\nduration: 60d\ntrials: 100\n"
+            )
+            results = run("gate.db", "--force", scenario=scenario)
+            page = faultline("compare", results, "--require", requirement, status=status).stdout
+            self.assertNotIn("a year", page)
+
     def test_csv_holds_no_formula_and_the_caveat_goes_to_stderr(self):
         done = faultline("compare", database, "--by", "cause", "--format", "csv")
         table = list(csv.DictReader(io.StringIO(done.stdout)))

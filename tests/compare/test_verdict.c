@@ -38,6 +38,7 @@ static fl_comparison *study(const truth *policies, int count, int trials, guint3
                                   .trials = trials,
                                   .duration_s = YEAR_S,
                                   .random_faults = TRUE,
+                                  .recurring_faults = TRUE,
                                   .results = g_new0(fl_result, count * FL_MEASURE_COUNT)};
     for (int policy = 0; policy < count; policy++) {
         comparison->policies[policy].name = g_strdup_printf("%c", 'a' + policy);

@@ -227,6 +227,36 @@ static void the_producers_acks_leaves_internal_topics_alone(void **state) {
     assert_int_equal(study->policies[1].cluster.topics[0].config.acks, 0);
 }
 
+static void a_set_action_is_checked_like_any_other_setting(void **state) {
+    (void)state;
+    static const char scenario[] =
+        THREE_BROKERS "topics: [{name: __consumer_offsets}, {name: t}]\nfaults: [{kind: set, at: 1s, config: {%s}}]";
+    assert_contains(fl_refusal(JUST(fl_format_text(scenario, "delivery.timeout.ms: 1000"))),
+                    "below request.timeout.ms");
+    assert_contains(fl_loaded(JUST(fl_format_text(scenario, "flush.ms: 5"))), "flush.ms has no effect");
+    g_autoptr(fl_study) study = fl_load(JUST(fl_format_text(scenario, "acks: 1")));
+    assert_int_equal(study->policies[0].faults[0].set.patch_count, 1);
+    assert_int_equal(study->policies[0].faults[0].set.patches[0].topic, 1);
+}
+
+static void an_override_with_less_effect_than_it_suggests_is_warned_of(void **state) {
+    (void)state;
+    assert_contains(fl_loaded(REQUEST(SMALL, "num.recovery.threads.per.data.dir=8")), "change cluster.recovery");
+    fl_write_file("s.yaml", SMALL);
+    assert_contains(fl_shell(0, "faultline check s.yaml --set failure_scale=2").err, "failure_scale has no effect");
+}
+
+static void the_luck_of_placing_few_partitions_is_a_caveat(void **state) {
+    (void)state;
+    const char *scenario =
+        "cluster: {brokers: 6, racks: 3}\ntopics: [{name: t, partitions: 12, replication.factor: 2, rate: 1/s}]\n"
+        "faults: [{kind: slow, speed: 99.9%, broker: each, mtbf: 1y, for: 1h}]\nduration: 1y";
+    g_autoptr(fl_study) few = fl_load(JUST(scenario)), many = fl_load(REQUEST(scenario, "partitions=100"));
+    assert_int_equal(few->caveats->len, 1);
+    assert_contains(few->caveats->pdata[0], "placed once");
+    assert_int_equal(many->caveats->len, 0);
+}
+
 static void what_a_newcomer_leaves_out_is_warned_of(void **state) {
     (void)state;
     assert_contains(fl_loaded(JUST(THREE_BROKERS "topics: [{name: t}]")), "topic 't' has one replica");
@@ -252,6 +282,9 @@ int main(void) {
         folder_test(an_override_that_wins_nowhere_is_warned_of),
         folder_test(a_policy_that_does_not_do_what_it_says_is_a_caveat),
         folder_test(the_producers_acks_leaves_internal_topics_alone),
+        folder_test(a_set_action_is_checked_like_any_other_setting),
+        folder_test(an_override_with_less_effect_than_it_suggests_is_warned_of),
+        folder_test(the_luck_of_placing_few_partitions_is_a_caveat),
         folder_test(what_a_newcomer_leaves_out_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
