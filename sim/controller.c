@@ -59,14 +59,36 @@ static void leave_elrs(fl_sim *sim, int32_t node) {
     fl_run_errand(sim, sim->due, count, (fl_errand){.rules = leave_elr, .variant = FL_REASON_UNCLEAN});
 }
 
+FL_QUESTION is_in_fresh_dir(const fl_batch *batch, int slot) {
+    fl_answers answers = 0;
+    FL_EACH_VISIT(visit, batch) {
+        const fl_sim *sim = visit->sim;
+        bool fresh = sim->nodes[visit->nodes[slot]].fresh_dirs >> sim->dirs[visit->partition->first_slot + slot] & 1;
+        answers |= fresh ? FL_YES(visit, batch) : 0;
+    }
+    return answers;
+}
+
+static void leave_isr_if_in_fresh_dir(fl_visit *visit, int slot, int how) {
+    if (fl_ask(visit, is_in_fresh_dir, slot)) {
+        fl_slot_set usable = visit->usable;
+        visit->usable &= ~fl_slot_bit(slot);
+        leave_isr(visit, slot, how);
+        visit->usable = usable;
+    }
+}
+
+void fl_controller_assign_dirs(fl_sim *sim, int32_t node) {
+    fl_run_broker_errand(sim, node, (fl_errand){.rules = leave_isr_if_in_fresh_dir, .variant = FL_REASON_DIR_FAILURE});
+    sim->nodes[node].fresh_dirs = 0;
+}
+
 /* The metadata still places the replica in the directory that was replaced, so this election passes it over. */
 FL_QUESTION misses_election(const fl_batch *batch, int slot) {
     fl_sim *sim = batch->common->sim;
-    fl_answers answers = 0;
+    fl_answers answers = is_in_fresh_dir(batch, slot);
     FL_EACH_VISIT(visit, batch) {
-        bool misplaced =
-            sim->nodes[visit->nodes[slot]].fresh_dirs >> sim->dirs[visit->partition->first_slot + slot] & 1;
-        answers |= misplaced && sim->now < fl_notes(visit)->force_at ? FL_YES(visit, batch) : 0;
+        answers &= sim->now < fl_notes(visit)->force_at ? UINT64_MAX : ~FL_YES(visit, batch);
     }
     if (answers) {
         fl_elections_note_candidate(sim);

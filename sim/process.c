@@ -4,6 +4,7 @@
 #include "sim/log.h"
 #include "sim/membership.h"
 #include "sim/network.h"
+#include "sim/producer.h"
 #include "sim/quorum.h"
 
 /* Processes that start together come up in any order. */
@@ -71,6 +72,10 @@ void fl_process_exit(fl_sim *sim, int32_t node, bool graceful) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase > FL_STARTING) {
         fl_emit(sim, FL_EVENT_EXIT, graceful ? FL_REASON_CLEAN : FL_REASON_UNCLEAN, node);
+        if (fl_is_broker(sim, node) && broker->phase >= FL_SERVING && !broker->unpowered &&
+            !(fl_cut_from(sim, node) & FL_FROM_CLIENTS)) {
+            fl_producers_disconnect(sim, node);
+        }
         fl_quorum_note_exit(sim, node, graceful);
         if (fl_is_broker(sim, node)) {
             sim->membership->exiting(sim, node, graceful);

@@ -20,6 +20,10 @@ static bool waits_for_isr(const fl_visit *visit) {
     return visit->topic->config.acks == FL_ACKS_ALL;
 }
 
+static bool is_idempotent(const fl_visit *visit) {
+    return visit->topic->config.enable_idempotence && waits_for_isr(visit);
+}
+
 void fl_append_arrived(const fl_visit *visit, int writer) {
     fl_partition *partition = visit->partition;
     int64_t arrived =
@@ -154,7 +158,7 @@ FL_RARE static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
     int64_t held_to = fl_min(partition->tail_end, fl_common_prefix(visit, visit->roles->writer, visit->roles->target));
     int64_t present = fl_max(held_to - partition->tail_start - expired, 0);
     bool retried = visit->roles->target != visit->roles->writer || unwritable_for(visit, config->request_timeout_ms);
-    if (retried && !(config->enable_idempotence && waits_for_isr(visit))) {
+    if (retried && !is_idempotent(visit)) {
         visit->topic->duplicates += present;
         return 0;
     }
@@ -208,7 +212,9 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
         fl_time max_age = fl_max(fl_from_ms(config->metadata_max_age_ms), 1);
         notes->reroute_at = fl_tick_after(visit->topic->refresh_origin, max_age, sim->now);
     }
-    return fl_min(notes->reroute_at, unanswered_since + fl_from_ms(config->request_timeout_ms));
+    /* A new leader refuses an idempotent producer's batches while earlier ones are still in flight to the old. */
+    bool in_order = is_idempotent(visit) && unanswered_since != FL_NEVER;
+    return fl_min(in_order ? FL_NEVER : notes->reroute_at, unanswered_since + fl_from_ms(config->request_timeout_ms));
 }
 
 FL_QUESTION stays_with(const fl_batch *batch, int target) {
@@ -254,6 +260,39 @@ void fl_producer_route(fl_visit *visit) {
         fl_do(visit, send_backlog, target);
         visit->roles->writer = target;
         visit->roles->flowing = true;
+    }
+}
+
+/* A producer has a connection to each of its leaders, and one for metadata to any broker. */
+static bool is_connected(const fl_sim *sim, int32_t topic, int32_t node) {
+    const fl_topic *layout = &sim->cluster->topics[topic];
+    for (int32_t index = layout->first_partition; index < layout->first_partition + layout->partition_count; index++) {
+        if (fl_slot_node(sim->cluster, index, sim->partitions[index].roles.target) == node) {
+            return true;
+        }
+    }
+    return fl_race(sim, (uint64_t)topic, (uint32_t)sim->cluster->broker_count) == (uint32_t)node;
+}
+
+void fl_producers_disconnect(fl_sim *sim, int32_t node) {
+    for (int32_t other = 0; sim->abnormal && other < sim->cluster->broker_count; other++) {
+        const fl_broker *broker = &sim->nodes[other];
+        int32_t topic = -1;
+        bool connected = false;
+        for (int32_t i = 0; (broker->stale || broker->silent_since != FL_NEVER) && i < broker->replica_count; i++) {
+            fl_held_replica held = broker->replicas[i];
+            const fl_partition *partition = &sim->partitions[held.partition];
+            if (!partition->roles.rerouting || partition->roles.target != held.slot) {
+                continue;
+            }
+            connected = partition->topic == topic ? connected : is_connected(sim, partition->topic, node);
+            topic = partition->topic;
+            if (connected) {
+                sim->notes[held.partition].reroute_at =
+                    fl_min(sim->notes[held.partition].reroute_at, sim->now + retry_backoff);
+                fl_refresh_partition(sim, held.partition);
+            }
+        }
     }
 }
 

@@ -16,5 +16,8 @@ void fl_producer_stop(fl_visit *visit);
 /* Finds the producer's target, and starts or stops the flow to it. */
 void fl_producer_route(fl_visit *visit);
 
+/* A broker is about to close its connections. Each producer that has one then asks who leads its partitions. */
+void fl_producers_disconnect(fl_sim *sim, int32_t node);
+
 /* Adds the partition's records to its topic's totals, at the end of the trial. */
 void fl_producer_finish(fl_visit *visit);
