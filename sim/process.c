@@ -7,8 +7,8 @@
 #include "sim/producer.h"
 #include "sim/quorum.h"
 
-/* Processes that start together come up in any order. */
-static const uint32_t startup_jitter = 100 * FL_MILLISECOND;
+/* Processes that start together come up, and open their logs, in any order. */
+static const uint32_t startup_jitter = 100 * FL_MILLISECOND, load_jitter = 200 * FL_MILLISECOND;
 static const fl_time thaw_time = 100 * FL_MILLISECOND;
 static const fl_time shutdown_deadline = 5 * FL_MINUTE;
 
@@ -47,14 +47,17 @@ void fl_node_changed(fl_sim *sim, int32_t node) {
     }
 }
 
+static fl_time jitter(const fl_sim *sim, int32_t node, uint32_t most) {
+    return fl_race(sim, (uint64_t)sim->now << 16 ^ (uint64_t)sim->cluster->nodes[node].id, most);
+}
+
 static void start_if_free(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase == FL_DOWN && !broker->holds) {
         broker->phase = FL_STARTING;
         broker->unpowered = false;
-        fl_time jitter =
-            fl_race(sim, (uint64_t)sim->now << 16 ^ (uint64_t)sim->cluster->nodes[node].id, startup_jitter);
-        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + sim->config.startup + jitter);
+        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
+                    sim->now + sim->config.startup + jitter(sim, node, startup_jitter));
         fl_node_changed(sim, node);
     }
 }
@@ -146,7 +149,8 @@ void fl_process_load(fl_sim *sim, int32_t node) {
     }
     broker->logs = FL_LOGS_OPENING;
     fl_update_traits(sim, node);
-    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + fl_from_us(time));
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
+                sim->now + fl_from_us(time) + jitter(sim, node, load_jitter));
 }
 
 void fl_process_advance(fl_sim *sim, int32_t node) {

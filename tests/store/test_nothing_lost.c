@@ -64,6 +64,7 @@ static void kills_at_random_moments_lose_only_unfinished_trials(void **state) {
         int status = fl_wait(process);
         assert_true(status == 0 || status == 128 + SIGKILL);
         kills += status != 0;
+        span_us += status != 0 ? span_us / 10 : -span_us / 3; /* since one timing, on a busy disk, can be far out */
         /* A copy, so that recovery is left to the next run. */
         if (*fl_shell(0, "rm -f b.db*; test ! -s a.db || { for f in a.db*; do cp $f b${f#a}; done; echo copied; }")
                  .out) {
