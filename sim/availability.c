@@ -23,7 +23,7 @@ FL_RARE static void report_outage(const fl_visit *visit) {
     }
 }
 
-FL_EFFECT end_outages(const fl_batch *batch, int unused) {
+FL_EFFECT(end_outages, batch, unused) {
     (void)unused;
     fl_sim *sim = batch->common->sim;
     fl_time longest = batch->common->topic->longest_outage;
@@ -40,7 +40,7 @@ FL_EFFECT end_outages(const fl_batch *batch, int unused) {
     }
 }
 
-FL_EFFECT enter_status(const fl_batch *batch, int status) {
+FL_EFFECT(enter_status, batch, status) {
     fl_sim *sim = batch->common->sim;
     int before = batch->common->roles->status;
     int32_t count = (int32_t)batch->count;

@@ -82,7 +82,7 @@ static fl_batch on_one_broker(const fl_batch *batch, int slot, int32_t *node) {
     const uint16_t *nodes = &common->sim->slot_nodes[slot];
     *node = nodes[batch->members->partition->first_slot];
     size_t count = slot == common->errand_slot ? batch->count : 1;
-    return (fl_batch){common, batch->members, count};
+    return (fl_batch){common, batch->members, count, false};
 }
 
 static void enlist_with(const fl_batch *batch, course way, int32_t node) {
@@ -119,7 +119,7 @@ static void enlist_with(const fl_batch *batch, course way, int32_t node) {
 }
 
 /* It aims at the log end as that is now; fl_catch_up_aim corrects this if the visit goes on to change anything. */
-FL_EFFECT enlist(const fl_batch *batch, int slot) {
+FL_EFFECT(enlist, batch, slot) {
     course way = course_of(batch, slot);
     for (fl_batch rest = *batch, part; rest.count; rest.members += part.count, rest.count -= part.count) {
         int32_t node;
@@ -154,7 +154,7 @@ static void delist_from(const fl_batch *batch, int slot, fl_intake *intake) {
     intake->replan = sim->replan = true;
 }
 
-FL_EFFECT delist(const fl_batch *batch, int slot) {
+FL_EFFECT(delist, batch, slot) {
     for (fl_batch rest = *batch, part; rest.count; rest.members += part.count, rest.count -= part.count) {
         int32_t node;
         part = on_one_broker(&rest, slot, &node);
@@ -173,7 +173,7 @@ double fl_chase_speed(const fl_visit *visit, int slot) {
            visit->topic->per_byte;
 }
 
-FL_EFFECT read_position(const fl_batch *batch, int slot) {
+FL_EFFECT(read_position, batch, slot) {
     FL_EACH_VISIT(visit, batch) {
         visit->replicas[slot].end = (int64_t)(position_of(visit, slot) + rounding_slack);
     }
@@ -185,7 +185,7 @@ void fl_catch_up_read(fl_visit *visit) {
     }
 }
 
-FL_EFFECT aim_again(const fl_batch *batch, int slot) {
+FL_EFFECT(aim_again, batch, slot) {
     course way = course_of(batch, slot);
     way.may_enter_early = fl_isr_admits_early(batch->common, slot);
     FL_EACH_VISIT(visit, batch) {
@@ -225,7 +225,7 @@ void fl_catch_up_aim(fl_visit *visit) {
     }
 }
 
-FL_QUESTION is_at_end(const fl_batch *batch, int slot) {
+FL_QUESTION(is_at_end, batch, slot) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         const fl_replica *follower = &visit->replicas[slot];

@@ -49,7 +49,7 @@ typedef union {
 
 _Static_assert(sizeof(change) == sizeof(int), "a change fits an argument");
 
-FL_EFFECT count_change(const fl_batch *batch, int packed) {
+FL_EFFECT(count_change, batch, packed) {
     change record = {.packed = packed};
     fl_sim *sim = batch->common->sim;
     fl_topic_run *topic = batch->common->topic;

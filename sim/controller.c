@@ -59,7 +59,7 @@ static void leave_elrs(fl_sim *sim, int32_t node) {
     fl_run_errand(sim, sim->due, count, (fl_errand){.rules = leave_elr, .variant = FL_REASON_UNCLEAN});
 }
 
-FL_QUESTION is_in_fresh_dir(const fl_batch *batch, int slot) {
+FL_QUESTION(is_in_fresh_dir, batch, slot) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         const fl_sim *sim = visit->sim;
@@ -84,7 +84,7 @@ void fl_controller_assign_dirs(fl_sim *sim, int32_t node) {
 }
 
 /* The metadata still places the replica in the directory that was replaced, so this election passes it over. */
-FL_QUESTION misses_election(const fl_batch *batch, int slot) {
+FL_QUESTION(misses_election, batch, slot) {
     fl_sim *sim = batch->common->sim;
     fl_answers answers = is_in_fresh_dir(batch, slot);
     FL_EACH_VISIT(visit, batch) {

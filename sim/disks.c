@@ -9,7 +9,7 @@
 enum { ALL_DIRS = -1, METADATA_DIR = 0 };
 
 /* `damage` is a reason, and above it 1 more than the directory. The replicas neither lead nor follow by now. */
-FL_EFFECT cut_each(const fl_batch *batch, int damage) {
+FL_EFFECT(cut_each, batch, damage) {
     const fl_sim *sim = batch->common->sim;
     int slot = batch->common->errand_slot;
     fl_reason reason = (fl_reason)(damage & UINT8_MAX);

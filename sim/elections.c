@@ -5,7 +5,7 @@
 
 static const fl_time zookeeper_first_rebalance = 5 * FL_SECOND;
 
-FL_QUESTION operator_is_due(const fl_batch *batch, int unused) {
+FL_QUESTION(operator_is_due, batch, unused) {
     (void)unused;
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
@@ -121,7 +121,7 @@ static bool prefers_another(const fl_visit *visit) {
     return state->leader != preferred && fl_set_has(state->isr & visit->usable, preferred);
 }
 
-FL_EFFECT list_for_rebalance(const fl_batch *batch, int preferred) {
+FL_EFFECT(list_for_rebalance, batch, preferred) {
     FL_EACH_VISIT(visit, batch) {
         if (!visit->partition->imbalanced) {
             visit->partition->imbalanced = true;
@@ -131,7 +131,7 @@ FL_EFFECT list_for_rebalance(const fl_batch *batch, int preferred) {
     schedule_rebalance(batch->common->sim);
 }
 
-FL_EFFECT await_operator(const fl_batch *batch, int slot) {
+FL_EFFECT(await_operator, batch, slot) {
     FL_EACH_VISIT(visit, batch) {
         fl_time force_at = fl_notes(visit)->force_at;
         fl_visit_wake(visit, force_at > visit->sim->now ? force_at : FL_NEVER, slot);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/traffic.h"
+
 enum { BATCHES_MAX = 32 };
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
 struct fl_gatherer {
     size_t batch_count;
     bool has_full_batch;
+    int32_t large_topic; /* the only one, if any, that the batches hold */
     gathering batches[BATCHES_MAX];
 };
 
@@ -42,15 +45,16 @@ static bool is_special(const fl_topic_run *topic, const fl_partition *partition,
            state->adding | state->removing || (topic->policy.recovery != FL_RECOVERY_NONE && !successors);
 }
 
-/* The batch that a partition of the topic now being gathered joins, or NULL once it has been visited alone. */
+/* The batch that a partition joins, or NULL once it has been visited alone. */
 FL_OUTLINED static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits traits, fl_errand errand) {
     fl_gatherer *gatherer = sim->gatherer;
     const fl_partition *partition = &sim->partitions[held.partition];
-    const fl_topic_run *topic = &sim->topics[partition->topic];
+    const fl_topic_run *topic = fl_topic_now(sim, partition->topic);
     bool special = !sim->routines || is_special(topic, partition, traits, held.slot);
     /* A reassignment that ends may change the topic's settings. */
-    if (gatherer->batch_count && (gatherer->batch_count == BATCHES_MAX || gatherer->has_full_batch ||
-                                  gatherer->batches->members->partition->topic != partition->topic ||
+    bool another_large = !(topic->shape & FL_SHAPE_SMALL) && partition->topic != gatherer->large_topic;
+    gatherer->large_topic = another_large ? partition->topic : gatherer->large_topic;
+    if (gatherer->batch_count && (gatherer->batch_count == BATCHES_MAX || gatherer->has_full_batch || another_large ||
                                   partition->state.adding | partition->state.removing)) {
         run_batches(sim, errand);
     }
@@ -118,13 +122,14 @@ static void prefetch_topic(const fl_sim *sim, const fl_held_replica *held) {
 
 /* Adds `held` to its batch, and with it the neighbours in the same situation, which need no search. Returns the first
  * that is left. With `same_traits`, replicas in the same slot are known to have brokers that stand alike. */
-static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const fl_held_replica *held,
+static const fl_held_replica *gather(fl_sim *sim, gathering *batch, const fl_held_replica *held,
                                      const fl_held_replica *end, fl_traits traits, bool same_traits) {
     fl_partition *partitions = sim->partitions;
     fl_replica *replicas = sim->replicas;
     fl_partition *partition = &partitions[held->partition];
     likeness first = likeness_of(partition);
     int32_t topic = partition->topic;
+    uint32_t shape = sim->topics[topic].shape;
     int slot = held->slot;
     uint8_t slot_count = partition->slot_count;
     fl_member *member = &batch->members[batch->count];
@@ -135,7 +140,9 @@ static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const 
             break;
         }
         partition = &partitions[held->partition];
-    } while (held->slot == slot && partition->topic == topic && partition->slot_count == slot_count &&
+    } while (held->slot == slot && partition->slot_count == slot_count &&
+             (partition->topic == topic ||
+              (shape & FL_SHAPE_SMALL && fl_topic_now(sim, partition->topic)->shape == shape)) &&
              is_like(partition, first) && (same_traits || fl_traits_of(sim, partition) == traits));
     batch->count = (size_t)(member - batch->members);
     sim->gatherer->has_full_batch = batch->count == FL_BATCH_MAX;
@@ -145,6 +152,7 @@ static const fl_held_replica *gather(const fl_sim *sim, gathering *batch, const 
 FL_INLINE_ALL FL_OUTLINED static void run_errand(fl_sim *sim, const fl_held_replica *held, const fl_held_replica *end,
                                                  fl_errand errand, bool same_traits) {
     enum { FITS_CACHE = 20000, AHEAD = 2 * FL_BATCH_MAX, FEW_TOPICS = 100, TOPICS_AHEAD = 4 };
+    sim->gatherer->large_topic = -1;
     const fl_held_replica *fetched = sim->cluster->slot_count > FITS_CACHE ? held : end;
     while (held != end) {
         for (; fetched != end && fetched - held < AHEAD; fetched++) {

@@ -19,7 +19,7 @@ static void commit(fl_visit *visit, fl_slot_set leaving, int joining) {
               leaving ? __builtin_ctz(leaving) : joining);
 }
 
-FL_EFFECT hold_proposal(const fl_batch *batch, int leader) {
+FL_EFFECT(hold_proposal, batch, leader) {
     FL_EACH_VISIT(visit, batch) {
         visit->sim->nodes[visit->nodes[leader]].has_proposals = true;
         fl_notes(visit)->proposed_at = visit->sim->now;
@@ -65,7 +65,7 @@ int64_t fl_isr_entry_offset(const fl_visit *visit, int slot) {
     return fl_max(leader->high_watermark, leader->epoch_start);
 }
 
-FL_QUESTION has_reached_entry(const fl_batch *batch, int slot) {
+FL_QUESTION(has_reached_entry, batch, slot) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         answers |= visit->replicas[slot].end >= fl_isr_entry_offset(visit, slot) ? FL_YES(visit, batch) : 0;
@@ -73,7 +73,7 @@ FL_QUESTION has_reached_entry(const fl_batch *batch, int slot) {
     return answers;
 }
 
-FL_QUESTION beats_rivals(const fl_batch *batch, int rivals) {
+FL_QUESTION(beats_rivals, batch, rivals) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         uint64_t key =
@@ -175,7 +175,7 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
     return wait == FL_NEVER ? FL_NEVER : next_check(visit, sim->now + wait);
 }
 
-FL_EFFECT watch(const fl_batch *batch, int slot) {
+FL_EFFECT(watch, batch, slot) {
     FL_EACH_VISIT(visit, batch) {
         fl_time deadline = fl_lag_deadline(visit, slot);
         fl_visit_wake(visit, deadline > visit->sim->now ? deadline : next_removal(FL_ASIDE(visit), slot), slot);

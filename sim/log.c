@@ -260,7 +260,7 @@ FL_RARE static void remove_diverged(const fl_visit *visit) {
     }
 }
 
-FL_EFFECT count_diverged(const fl_batch *batch, int leader) {
+FL_EFFECT(count_diverged, batch, leader) {
     FL_EACH_VISIT(visit, batch) {
         if (visit->partition->forked || (leader != FL_NO_SLOT && fl_log_lacks_acked(visit, leader))) {
             remove_diverged(FL_ASIDE(visit));

@@ -89,13 +89,15 @@ typedef struct {
     int32_t line_epoch; /* the leader epoch that last extended this log's line of history, among diverged logs */
 } fl_log_notes;
 
+enum { FL_SHAPE_SMALL = 1 << 24 }; /* it has few partitions on each broker */
+
 /* One topic's producers, and its running totals. Clocks count microseconds of traffic at the mean rate. */
 typedef struct {
     fl_time now;     /* all below is as of this time */
     double demand;   /* the clock of what applications have offered */
     double clock[2]; /* what has reached the buffer, for blocked partitions and for flowing ones */
     double slope[2];
-    int32_t with_status[FL_STATUSES]; /* partitions; not kept for status 0 */
+    int32_t with_status[FL_STATUSES]; /* partitions; for status 0, minus those with any other */
     uint32_t shape;                   /* all of its settings that rules read */
     bool may_back_up;                 /* the buffer can fill, or records can go elsewhere */
     bool dirty;

@@ -49,7 +49,7 @@ static void track(const fl_visit *visit) {
     notes->visited_at = visit->sim->now;
 }
 
-FL_EFFECT track_all(const fl_batch *batch, int unused) {
+FL_EFFECT(track_all, batch, unused) {
     (void)unused;
     FL_EACH_VISIT(visit, batch) {
         track(visit);

@@ -32,7 +32,7 @@ void fl_append_arrived(const fl_visit *visit, int writer) {
     partition->sent = arrived;
 }
 
-FL_EFFECT append(const fl_batch *batch, int writer) {
+FL_EFFECT(append, batch, writer) {
     FL_EACH_VISIT(visit, batch) {
         fl_append_arrived(visit, writer);
     }
@@ -67,7 +67,7 @@ FL_RARE static void note_in_transit(const fl_visit *visit) {
     fl_notes(visit)->in_transit = (float)span;
 }
 
-FL_EFFECT take_back_tail(const fl_batch *batch, int writer) {
+FL_EFFECT(take_back_tail, batch, writer) {
     double shift = fl_clock_shift(batch->common);
     double rate = 0;
     FL_EACH_VISIT(visit, batch) {
@@ -146,7 +146,7 @@ FL_RARE static void expire_tail(const fl_visit *visit) {
     }
 }
 
-FL_EFFECT expire_tails(const fl_batch *batch, int unused) {
+FL_EFFECT(expire_tails, batch, unused) {
     (void)unused;
     fl_for_each(batch, expire_tail);
 }
@@ -165,7 +165,7 @@ FL_RARE static int64_t deduplicate(const fl_visit *visit, int64_t expired) {
     return present;
 }
 
-FL_EFFECT send_backlog(const fl_batch *batch, int target) {
+FL_EFFECT(send_backlog, batch, target) {
     const fl_visit *common = batch->common;
     fl_time expires_before = common->sim->now - fl_from_ms(common->topic->config.delivery_timeout_ms);
     expires_before = common->topic->config.acks == 0         ? FL_NEVER
@@ -217,7 +217,7 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
     return fl_min(in_order ? FL_NEVER : notes->reroute_at, unanswered_since + fl_from_ms(config->request_timeout_ms));
 }
 
-FL_QUESTION stays_with(const fl_batch *batch, int target) {
+FL_QUESTION(stays_with, batch, target) {
     fl_answers answers = 0;
     FL_EACH_VISIT(visit, batch) {
         fl_time silent_since = visit->sim->nodes[visit->nodes[target]].silent_since;
@@ -296,7 +296,7 @@ void fl_producers_disconnect(fl_sim *sim, int32_t node) {
     }
 }
 
-FL_EFFECT count_records(const fl_batch *batch, int writer) {
+FL_EFFECT(count_records, batch, writer) {
     fl_topic_run *topic = batch->common->topic;
     FL_EACH_VISIT(visit, batch) {
         fl_partition *partition = visit->partition;

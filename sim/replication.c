@@ -45,14 +45,14 @@ void fl_follow_log_end(const fl_visit *visit, int leader, bool growing) {
     raise_to(&visit->replicas[leader], end_before(visit, leader, growing, visit->partition->commit_lag));
 }
 
-FL_EFFECT follow_log_end(const fl_batch *batch, int leader) {
+FL_EFFECT(follow_log_end, batch, leader) {
     bool growing = grows(batch->common, leader);
     FL_EACH_VISIT(visit, batch) {
         fl_follow_log_end(visit, leader, growing);
     }
 }
 
-FL_EFFECT follow_slowest(const fl_batch *batch, int leader) {
+FL_EFFECT(follow_slowest, batch, leader) {
     fl_slot_set awaited = batch->common->roles->chasing & fl_maximal_isr(batch->common, leader);
     FL_EACH_VISIT(visit, batch) {
         int64_t copied = end_before(visit, leader, grows(visit, leader), visit->partition->commit_lag);
@@ -77,14 +77,14 @@ void fl_start_trailing(fl_visit *visit, int slot) {
     visit->roles->trailing |= fl_slot_bit(slot);
 }
 
-FL_EFFECT take_high_watermark(const fl_batch *batch, int slot) {
+FL_EFFECT(take_high_watermark, batch, slot) {
     FL_EACH_VISIT(visit, batch) {
         fl_replica *follower = &visit->replicas[slot];
         follower->high_watermark = fl_min(follower->end, visit->replicas[follower->source].high_watermark);
     }
 }
 
-FL_EFFECT take_last_fetch(const fl_batch *batch, int slot) {
+FL_EFFECT(take_last_fetch, batch, slot) {
     int8_t leader = batch->members->replicas[slot].source;
     bool growing = grows(batch->common, leader);
     FL_EACH_VISIT(visit, batch) {
@@ -107,7 +107,7 @@ void fl_stop_following(fl_visit *visit, int slot) {
 }
 
 /* Returns whether that one fetch takes the follower to its leader's log end. */
-FL_QUESTION fetch_first(const fl_batch *batch, int slot) {
+FL_QUESTION(fetch_first, batch, slot) {
     int8_t leader = fl_view(batch->common, slot)->leader;
     int64_t reach = fl_one_fetch(batch->common, slot);
     fl_answers answers = 0;
@@ -146,7 +146,7 @@ void fl_step_down(fl_visit *visit, int leader) {
 }
 
 /* The controller's leader gives each member of the ISR the whole lag time, and expects nothing of the others. */
-FL_EFFECT open_epoch(const fl_batch *batch, int leader) {
+FL_EFFECT(open_epoch, batch, leader) {
     const fl_visit *common = batch->common;
     bool rightful = leader == common->state->leader;
     fl_time caught_up_at[FL_SLOTS_MAX] = {0};
@@ -194,7 +194,7 @@ static roles roles_by_view(const fl_visit *visit) {
 }
 
 /* A broker deletes a replica once it hears that a reassignment has taken it away. */
-FL_EFFECT delete_strays(const fl_batch *batch, int strays) {
+FL_EFFECT(delete_strays, batch, strays) {
     FL_EACH_VISIT(visit, batch) {
         FL_EACH_SLOT(slot, (fl_slot_set)strays) {
             if (visit->replicas[slot].end) {

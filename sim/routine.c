@@ -80,7 +80,7 @@ void fl_do(fl_visit *visit, fl_effect *effect, int argument) {
     if (visit->recorder) {
         record(visit, effect, NULL, argument);
     } else {
-        effect(&(fl_batch){visit, &(fl_member){visit->partition, visit->replicas}, 1}, argument);
+        effect(&(fl_batch){visit, &(fl_member){visit->partition, visit->replicas}, 1, false}, argument);
     }
 }
 
@@ -89,7 +89,7 @@ bool fl_ask(fl_visit *visit, fl_question *question, int argument) {
         record(visit, NULL, question, argument);
         return visit->recorder->answer;
     }
-    return question(&(fl_batch){visit, &(fl_member){visit->partition, visit->replicas}, 1}, argument);
+    return question(&(fl_batch){visit, &(fl_member){visit->partition, visit->replicas}, 1, false}, argument);
 }
 
 FL_OUTLINED fl_visit fl_visit_member(const fl_visit *common, fl_partition *partition) {
@@ -181,7 +181,7 @@ static size_t split(fl_member *members, size_t count, fl_answers answers) {
 /* Takes the members on from step `last`, at which they gave `answer`. */
 static void travel(journey *trip, fl_member *members, size_t count, int32_t last, bool answer, size_t asked) {
     fl_routines *routines = trip->sim->routines;
-    fl_batch batch = {&trip->common, members, count};
+    fl_batch batch = {&trip->common, members, count, trip->common.topic->shape & FL_SHAPE_SMALL};
     for (;;) {
         if (routines->steps.items[last].next[answer] == NO_STEP) {
             rehearse(trip, asked);

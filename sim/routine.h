@@ -3,8 +3,8 @@
  * Hundreds of a broker's partitions are in the same state, so the rules take the same turns for each. A visit is
  * therefore written in two parts. Rules read and change only a partition's state and roles. All else (offsets, times,
  * totals, events) is in effects and questions, which rules reach through fl_do and fl_ask, and which loop over a batch.
- * The rules are rehearsed once for each state, and the steps that they take are kept as a routine. A batch of one
- * topic's partitions in that state then goes through those steps together, and splits where its answers differ.
+ * The rules are rehearsed once for each state, and the steps that they take are kept as a routine. A batch of
+ * partitions in that state then goes through those steps together, and splits where its answers differ.
  *
  * A partition with an unusual broker, a zombie or a reassignment goes through the same rules as a batch of one.
  * The swarm test checks that the results are the same with routines and without. */
@@ -23,6 +23,7 @@ typedef struct {
     const fl_visit *common; /* its state, roles, topic and sets of slots hold for every member */
     const fl_member *members;
     size_t count;
+    bool mixed; /* except that they are of several topics, which have the same shape */
 } fl_batch;
 
 /* One bit for each member. */
@@ -31,8 +32,37 @@ typedef uint64_t fl_answers;
 /* Neither may change a partition's state or roles. */
 typedef void fl_effect(const fl_batch *batch, int argument);
 typedef fl_answers fl_question(const fl_batch *batch, int argument);
-#define FL_EFFECT FL_INLINE_ALL static void
-#define FL_QUESTION FL_INLINE_ALL static fl_answers
+
+/* Small topics have too few partitions on a broker to fill a batch, so they share one. Its members are taken one by
+ * one, but in a loop that is compiled for just that. Calls whichever of the two is given. */
+static inline __attribute__((always_inline)) fl_answers fl_by_topic(const fl_batch *batch, int argument,
+                                                                    fl_effect *effect, fl_question *question) {
+    if (!batch->mixed) {
+        return effect ? (effect(batch, argument), 0) : question(batch, argument);
+    }
+    fl_visit common = *batch->common;
+    fl_answers answers = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        common.topic = &common.sim->topics[batch->members[i].partition->topic];
+        const fl_batch one = {&common, &batch->members[i], 1, false};
+        answers |= (effect ? (effect(&one, argument), 0) : question(&one, argument)) << i;
+    }
+    return answers;
+}
+
+/* Each defines `name`, and is followed by its body for a batch of one topic. */
+#define FL_EFFECT(name, batch, argument)                                                                    \
+    static inline __attribute__((always_inline)) void name##_of_topic(const fl_batch *batch, int argument); \
+    FL_INLINE_ALL static void name(const fl_batch *any, int value) {                                        \
+        fl_by_topic(any, value, name##_of_topic, NULL);                                                     \
+    }                                                                                                       \
+    static inline void name##_of_topic(const fl_batch *batch, int argument)
+#define FL_QUESTION(name, batch, argument)                                                                        \
+    static inline __attribute__((always_inline)) fl_answers name##_of_topic(const fl_batch *batch, int argument); \
+    FL_INLINE_ALL static fl_answers name(const fl_batch *any, int value) {                                        \
+        return fl_by_topic(any, value, NULL, name##_of_topic);                                                    \
+    }                                                                                                             \
+    static inline fl_answers name##_of_topic(const fl_batch *batch, int argument)
 
 void fl_do(fl_visit *visit, fl_effect *effect, int argument);
 bool fl_ask(fl_visit *visit, fl_question *question, int argument);

@@ -3,6 +3,7 @@
 #include <gsl/gsl_math.h>
 
 enum { BLOCKED, FLOWING };
+enum { SMALL_TOPIC = 4 }; /* partitions for each broker */
 
 void fl_traffic_tick(fl_sim *sim) {
     double swing = sim->config.daily_swing;
@@ -36,6 +37,7 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
     topic->policy = fl_election_policy_of(sim->cluster, config, replicas);
     topic->shape = (uint32_t)(fl_min(config->min_insync_replicas, FL_SLOTS_MAX + 1) << 16 | topic->policy.min_isr << 8 |
                               topic->policy.recovery << 2 | topic->policy.unclean << 1 | (config->acks == FL_ACKS_ALL));
+    topic->shape |= layout->partition_count < SMALL_TOPIC * sim->cluster->broker_count ? FL_SHAPE_SMALL : 0;
     topic->record_size = layout->record_size;
     topic->per_byte = 1 / layout->record_size;
     topic->retained_time = (double)fl_from_ms(config->retention_ms);
@@ -52,7 +54,7 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
 }
 
 FL_OUTLINED static void advance(const fl_sim *sim, fl_topic_run *topic) {
-    for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
+    for (int kind = 0; topic->with_status[0] && kind < FL_STATUS_KINDS; kind++) {
         int32_t troubled = 0;
         for (int status = 1; status < FL_STATUSES; status++) {
             troubled += status >> kind & 1 ? topic->with_status[status] : 0;

@@ -61,7 +61,7 @@ void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t index) {
 }
 
 /* The usual case, in one pass over the batch. */
-FL_EFFECT append_and_commit(const fl_batch *batch, int leader) {
+FL_EFFECT(append_and_commit, batch, leader) {
     FL_EACH_VISIT(visit, batch) {
         fl_append_arrived(visit, leader);
         fl_follow_log_end(visit, leader, true);
