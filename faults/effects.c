@@ -125,6 +125,10 @@ void fl_recover(fl_agenda *agenda, const fl_task *task) {
     case FL_FAULT_PAUSE:
         fl_process_pause(sim, task->member, -1);
         break;
+    case FL_FAULT_POWER_LOSS:
+        fl_restore_power(sim, task->member);
+        fl_process_release(sim, task->member);
+        break;
     default:
         fl_process_release(sim, task->member);
     }

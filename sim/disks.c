@@ -3,6 +3,7 @@
 #include "sim/errand.h"
 #include "sim/log.h"
 #include "sim/membership.h"
+#include "sim/network.h"
 #include "sim/page_cache.h"
 #include "sim/process.h"
 
@@ -37,10 +38,19 @@ static void cut_logs(fl_sim *sim, int32_t node, int dir, fl_reason reason) {
 
 void fl_lose_power(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
-    broker->unpowered = true;
+    broker->power_cuts++;
     fl_process_exit(sim, node, false);
     cut_logs(sim, node, ALL_DIRS, FL_REASON_POWER_LOSS);
     broker->flushed_at = sim->now;
+}
+
+void fl_restore_power(fl_sim *sim, int32_t node) {
+    if (--sim->nodes[node].power_cuts == 0) {
+        if (fl_is_broker(sim, node)) {
+            fl_await_retransmission(sim, node);
+        }
+        fl_node_changed(sim, node);
+    }
 }
 
 void fl_lose_disks(fl_sim *sim, int32_t node) {

@@ -5,6 +5,7 @@
 
 /* The machine goes silent, and each log loses what had not been written back. */
 void fl_lose_power(fl_sim *sim, int32_t node);
+void fl_restore_power(fl_sim *sim, int32_t node);
 
 /* The process dies, and every log is gone. */
 void fl_lose_disks(fl_sim *sim, int32_t node);

@@ -176,6 +176,19 @@ static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
     }
 }
 
+/* A sole voter that thaws finds sessions over, and fences one broker before it reads the heartbeats that have queued.
+ */
+static void thaw(fl_sim *sim) {
+    expire_sessions(sim);
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        fl_broker *broker = &sim->nodes[node];
+        if (broker->last_heartbeat + heartbeat_interval(sim) >= sim->controller_lost_at) {
+            broker->last_heartbeat = sim->now;
+            fl_hurry_heartbeat(sim, node);
+        }
+    }
+}
+
 static void quorum_changed(fl_sim *sim, bool fresh) {
     if (sim->quorum_leader == FL_NO_NODE) {
         fl_controller_lose(sim);
@@ -193,6 +206,9 @@ static void quorum_changed(fl_sim *sim, bool fresh) {
     sim->controller = sim->quorum_leader;
     fl_review_all_brokers(sim);
     fl_controller_activate(sim, sim->quorum_leader, fresh);
+    if (!fresh && sim->voter_count == 1) {
+        thaw(sim);
+    }
 }
 
 static void started(fl_sim *sim, int32_t node) {

@@ -178,9 +178,10 @@ typedef enum { FL_NO_RECORD, FL_REGISTER, FL_UNFENCE, FL_SHUT_DOWN, FL_FENCE, FL
 typedef struct {
     fl_phase phase;
     int32_t holds, pauses; /* faults that keep it down, and that freeze it */
+    int32_t power_cuts;
     fl_logs logs;
     bool touched; /* its partitions may have changed since the trial began */
-    bool unpowered, clean_exit;
+    bool clean_exit;
     bool retransmitting;  /* clients can reach it again, but a producer's stuck request has yet to get through */
     bool follows_early;   /* it fetches although its registration is still refused */
     fl_time up_at;        /* its periodic checks count from here */
@@ -303,7 +304,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     int32_t controller;               /* the node that can commit, or FL_NO_NODE */
     int32_t elected;                  /* with ZooKeeper, the broker that holds /controller */
     bool new_controller;              /* it has not been active yet */
-    fl_time activated_at, fence_origin, rebalance_origin, balanced_at, busy_until;
+    fl_time activated_at, controller_lost_at, fence_origin, rebalance_origin, balanced_at, busy_until;
     int32_t leaderless, off_preferred; /* partitions */
     double operator_draw;
     int32_t with_elr;      /* partitions */

@@ -5,16 +5,18 @@
 #include "sim/quorum.h"
 #include "sim/visit.h"
 
-/* Linux's least retransmission timeout, and a round trip. */
-static const fl_time first_retransmission = 215 * FL_MILLISECOND;
+/* Linux waits 200 ms and a smoothed round trip, which delayed acknowledgements can stretch to 40 ms. */
+static const fl_time least_retransmission = 200 * FL_MILLISECOND;
+static const uint32_t longest_round_trip = 40 * FL_MILLISECOND;
 
-/* A request that was sent into a cut is sent again at doubling intervals, until the producer gives it up. */
-static void await_retransmission(fl_sim *sim, int32_t node) {
+void fl_await_retransmission(fl_sim *sim, int32_t node) {
     fl_time timeout = FL_NEVER;
     for (int32_t topic = 0; topic < sim->cluster->topic_count; topic++) {
         timeout = fl_min(timeout, fl_from_ms(sim->topics[topic].config.request_timeout_ms));
     }
     fl_time since = sim->nodes[node].silent_since;
+    fl_time first_retransmission =
+        least_retransmission + fl_race(sim, (uint64_t)since << 16 ^ (uint64_t)node, longest_round_trip);
     fl_time wait = first_retransmission;
     while (since + wait < sim->now) {
         wait = 2 * wait + first_retransmission;
@@ -43,7 +45,7 @@ void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, 
         if (fl_node_within(sim->cluster, node, scope) == member) {
             if (from & FL_FROM_CLIENTS && !(fl_cut_from(sim, node) & FL_FROM_CLIENTS) &&
                 sim->nodes[node].phase >= FL_SERVING) {
-                await_retransmission(sim, node);
+                fl_await_retransmission(sim, node);
             }
             fl_update_traits(sim, node);
         }

@@ -25,7 +25,7 @@ void fl_update_traits(fl_sim *sim, int32_t node) {
     sim->traits[node] = (fl_traits)serving << FL_LANE_SERVING | (fl_traits)fetching << FL_LANE_FETCHING |
                         (fl_traits)usable << FL_LANE_USABLE | (fl_traits)unusual << FL_LANE_UNUSUAL;
     sim->abnormal += sim->traits[node] != FL_NORMAL_TRAITS;
-    bool silent = broker->unpowered || (broker->pauses && broker->phase > FL_STARTING) || cut_from & FL_FROM_CLIENTS ||
+    bool silent = broker->power_cuts || (broker->pauses && broker->phase > FL_STARTING) || cut_from & FL_FROM_CLIENTS ||
                   broker->retransmitting;
     broker->silent_since = silent ? fl_min(broker->silent_since, sim->now) : FL_NEVER;
 }
@@ -55,7 +55,6 @@ static void start_if_free(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase == FL_DOWN && !broker->holds) {
         broker->phase = FL_STARTING;
-        broker->unpowered = false;
         fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
                     sim->now + sim->config.startup + jitter(sim, node, startup_jitter));
         fl_node_changed(sim, node);
@@ -75,7 +74,7 @@ void fl_process_exit(fl_sim *sim, int32_t node, bool graceful) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase > FL_STARTING) {
         fl_emit(sim, FL_EVENT_EXIT, graceful ? FL_REASON_CLEAN : FL_REASON_UNCLEAN, node);
-        if (fl_is_broker(sim, node) && broker->phase >= FL_SERVING && !broker->unpowered &&
+        if (fl_is_broker(sim, node) && broker->phase >= FL_SERVING && !broker->power_cuts &&
             !(fl_cut_from(sim, node) & FL_FROM_CLIENTS)) {
             fl_producers_disconnect(sim, node);
         }

@@ -198,6 +198,10 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
     const fl_partition *partition = visit->partition;
     const fl_topic_config *config = &visit->topic->config;
     fl_partition_notes *notes = fl_notes(visit);
+    if (!visit->roles->rerouting || notes->reroute_at < sim->now) {
+        fl_time max_age = fl_max(fl_from_ms(config->metadata_max_age_ms), 1);
+        notes->reroute_at = fl_tick_after(visit->topic->refresh_origin, max_age, sim->now);
+    }
     if (unanswered_since == FL_NEVER && !fl_set_has(visit->roles->leading, visit->roles->target)) {
         /* The wait ends in an error. Its backlog must not reach a new leader that the same fault is about to strike. */
         notes->reroute_at = fl_min(notes->reroute_at, sim->now + retry_backoff);
@@ -207,10 +211,6 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
         if (stalled) {
             unanswered_since = visit->roles->status & FL_UNWRITABLE ? partition->unwritable_since : sim->now;
         }
-    }
-    if (!visit->roles->rerouting) {
-        fl_time max_age = fl_max(fl_from_ms(config->metadata_max_age_ms), 1);
-        notes->reroute_at = fl_tick_after(visit->topic->refresh_origin, max_age, sim->now);
     }
     /* A new leader refuses an idempotent producer's batches while earlier ones are still in flight to the old. */
     bool in_order = is_idempotent(visit) && unanswered_since != FL_NEVER;

@@ -69,7 +69,8 @@ void fl_quorum_note_exit(fl_sim *sim, int32_t node, bool graceful) {
 void fl_quorum_elect(fl_sim *sim) {
     int32_t candidates[FL_VOTERS_MAX];
     int32_t count = find_candidates(sim, candidates);
-    sim->incumbent = FL_NO_NODE;
+    /* Nobody can depose a sole voter that is only paused. */
+    sim->incumbent = sim->voter_count == 1 ? sim->incumbent : FL_NO_NODE;
     if (count) {
         set_leader(sim, candidates[(int32_t)(draw(sim, 2) * count)], true);
     }
