@@ -63,7 +63,9 @@ static bool led_for_an_instant(const fl_watch *watch, int32_t partition) {
     int32_t writer = after->nodes[after->roles->writer];
     bool stopped = news->outage_ended && watch->before.sim->nodes[writer].phase == FL_STOPPING &&
                    after->sim->nodes[writer].phase < FL_SERVING;
-    return !watch->before.partitions[partition].roles->flowing && (news->leaderships > 1 || stopped);
+    /* A fault on several brokers: striking one lets in a follower that was due, and then the next is struck. */
+    bool joined = (news->deleted || news->damaged || news->outage_ended) && news->joiners && !after->roles->flowing;
+    return joined || (!watch->before.partitions[partition].roles->flowing && (news->leaderships > 1 || stopped));
 }
 
 static void observe(void *context, fl_sim *sim) {

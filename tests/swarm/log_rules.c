@@ -73,14 +73,14 @@ static holding held_before(const fl_watch *watch, const fl_visit *before, int sl
 }
 
 /* A replica may fetch for an instant and then take another role, all in one step: one that joined the ISR, that skipped
- * aged records, or that heard the news just before it stopped. */
+ * aged records, that heard the news just before it stopped, or whose leader a reassignment took away. */
 static void fetch_within_step(const fl_step_news *news, const fl_visit *before, const fl_visit *after, holding *held) {
-    fl_slot_set empty = 0; /* Such a one skips without an event. */
+    fl_slot_set unseen = 0; /* These leave no event; an empty log skips without one. */
     FL_EACH_SLOT(slot, before->roles->chasing) {
-        empty |= held[slot].most.end ? 0 : fl_slot_bit((int)slot);
+        unseen |= held[slot].most.end && !news->deleted ? 0 : fl_slot_bit((int)slot);
     }
     FL_EACH_SLOT(slot,
-                 (news->skipped | empty | before->stale) & ~fl_following(after) & ~after->partition->roles.leading) {
+                 (news->skipped | unseen | before->stale) & ~fl_following(after) & ~after->partition->roles.leading) {
         bool chased = fl_set_has(before->partition->roles.chasing & ~before->stale, (int)slot);
         int source = chased ? before->replicas[slot].source : before->partition->state.leader;
         bool fetched =

@@ -49,7 +49,7 @@ static void check_power_cut(fl_watch *watch, const fl_visit *before, int slot, i
     const fl_topic_config *topic = &before->topic->config;
     bool flushes = topic->flush_messages < INT64_MAX || config->log_flush_scheduler_interval_ms < INT64_MAX ||
                    (double)end_of(before, slot) + before->partition->rate * (double)(watch->now - before->sim->now) >=
-                       fl_segment_records(before->sim, before->partition);
+                       floor(fl_segment_records(before->sim, before->partition));
     double since_flush = (double)(watch->now - before->sim->nodes[before->nodes[slot]].flushed_at);
     double longest = MIN((double)fl_quantile(&config->writeback, 1 - 1e-9), since_flush);
     double shortest = flushes ? 0 : MIN((double)fl_quantile(&config->writeback, 1e-9), since_flush);
@@ -61,6 +61,8 @@ static void check_power_cut(fl_watch *watch, const fl_visit *before, int slot, i
     least = before->sim->cluster->start && longest >= (double)watch->now ? 0 : least;
     /* A skip over aged records is no growth, and the model forgets all but its last few stretches. */
     least = watch->partitions[before->index].aged_below ? 0 : least;
+    /* It also takes a follower to have caught up at one speed between visits, though its share may have changed. */
+    least = fl_set_has(before->roles->chasing, slot) ? least - (most - least) : least;
     most = watch->live->page_caches[replica].count == FL_STRETCHES ? INFINITY : most;
     FL_REQUIRE((double)end >= least && (double)end <= most, watch, before->index,
                "a power cut takes the unwritten tail", "slot %d kept %" PRId64 " of %" PRId64 ", not %.0f to %.0f",
