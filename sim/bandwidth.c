@@ -93,7 +93,7 @@ static void plan(fl_sim *sim, int32_t node) {
         float left = intake->chases.items[i].time_left;
         last = left <= batch_end && left > last ? left : last;
     }
-    fl_time wait = fl_from_us(last) + 1 + fl_race(sim, (uint64_t)sim->now << 16 ^ (uint64_t)node, arrival_jitter);
+    fl_time wait = fl_from_us(last) + 1 + fl_jitter(sim, node, sim->now, arrival_jitter);
     wait = fl_max(wait, intake->takers[FL_SHARE_THROTTLED] ? intake->opened_at + new_replica_time - sim->now : 0);
     intake->planned_at = sim->now;
     intake->replan = false;

@@ -193,7 +193,7 @@ void fl_controller_activate(fl_sim *sim, int32_t node, bool fresh) {
 void fl_controller_lose(fl_sim *sim) {
     fl_emit(sim, FL_EVENT_CONTROLLER_LOST, FL_REASON_NONE, sim->controller);
     sim->controller = FL_NO_NODE;
-    sim->busy_until = sim->controller_lost_at = sim->now;
+    sim->busy_until = sim->now;
     fl_schedule(sim, FL_TIMER_REBALANCE, FL_NEVER);
     fl_schedule(sim, FL_TIMER_UNCLEAN, FL_NEVER);
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {

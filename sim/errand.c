@@ -51,11 +51,11 @@ FL_OUTLINED static gathering *place(fl_sim *sim, fl_held_replica held, fl_traits
     const fl_partition *partition = &sim->partitions[held.partition];
     const fl_topic_run *topic = fl_topic_now(sim, partition->topic);
     bool special = !sim->routines || is_special(topic, partition, traits, held.slot);
-    /* A reassignment that ends may change the topic's settings. */
     bool another_large = !(topic->shape & FL_SHAPE_SMALL) && partition->topic != gatherer->large_topic;
     gatherer->large_topic = another_large ? partition->topic : gatherer->large_topic;
-    if (gatherer->batch_count && (gatherer->batch_count == BATCHES_MAX || gatherer->has_full_batch || another_large ||
-                                  partition->state.adding | partition->state.removing)) {
+    bool may_change_shape = partition->state.adding | partition->state.removing; /* as a reassignment ends */
+    if (gatherer->batch_count &&
+        (gatherer->batch_count == BATCHES_MAX || gatherer->has_full_batch || another_large || may_change_shape)) {
         run_batches(sim, errand);
     }
     if (special) {

@@ -176,13 +176,12 @@ static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
     }
 }
 
-/* A sole voter that thaws finds sessions over, and fences one broker before it reads the heartbeats that have queued.
- */
+/* A sole voter that thaws finds sessions over, and fences one broker before it reads the queued heartbeats. */
 static void thaw(fl_sim *sim) {
     expire_sessions(sim);
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         fl_broker *broker = &sim->nodes[node];
-        if (broker->last_heartbeat + heartbeat_interval(sim) >= sim->controller_lost_at) {
+        if (broker->outlived_quorum) {
             broker->last_heartbeat = sim->now;
             fl_hurry_heartbeat(sim, node);
         }
@@ -191,6 +190,9 @@ static void thaw(fl_sim *sim) {
 
 static void quorum_changed(fl_sim *sim, bool fresh) {
     if (sim->quorum_leader == FL_NO_NODE) {
+        for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+            sim->nodes[node].outlived_quorum = sim->nodes[node].heartbeating;
+        }
         fl_controller_lose(sim);
         fl_schedule(sim, FL_TIMER_SESSIONS, FL_NEVER);
         fl_review_all_brokers(sim);

@@ -193,9 +193,10 @@ typedef struct {
     int32_t slow_faults;
     uint16_t dir_faults[FL_LOG_DIRS_MAX];
     uint64_t offline_dirs, reported_dirs;
-    uint64_t fresh_dirs; /* replaced, which the controller learns only after it has unfenced the broker */
+    uint64_t fresh_dirs; /* replaced, which the controller has yet to learn */
 
     bool fenced, shutting_down, has_session, session_lost, heartbeating;
+    bool outlived_quorum;  /* it was heartbeating when the quorum was last lost */
     bool found_dead;       /* by a new ZooKeeper-mode controller */
     bool stale;            /* it acts on old metadata */
     bool within_threshold; /* too few of its partitions are led elsewhere for a ZooKeeper-mode rebalance */
@@ -304,7 +305,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     int32_t controller;               /* the node that can commit, or FL_NO_NODE */
     int32_t elected;                  /* with ZooKeeper, the broker that holds /controller */
     bool new_controller;              /* it has not been active yet */
-    fl_time activated_at, controller_lost_at, fence_origin, rebalance_origin, balanced_at, busy_until;
+    fl_time activated_at, fence_origin, rebalance_origin, balanced_at, busy_until;
     int32_t leaderless, off_preferred; /* partitions */
     double operator_draw;
     int32_t with_elr;      /* partitions */
@@ -368,6 +369,11 @@ static inline uint32_t fl_race(const fl_sim *sim, uint64_t key, uint32_t limit) 
     uint64_t hash = (sim->salt ^ key) * UINT64_C(0x9E3779B97F4A7C15);
     hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
     return (uint32_t)((hash >> 32) * limit >> 32);
+}
+
+/* A delay below `most` that is this node's own for what began at `since`. */
+static inline fl_time fl_jitter(const fl_sim *sim, int32_t node, fl_time since, uint32_t most) {
+    return fl_race(sim, (uint64_t)since << 16 ^ (uint64_t)sim->cluster->nodes[node].id, most);
 }
 
 static inline bool fl_is_broker(const fl_sim *sim, int32_t node) {

@@ -9,17 +9,20 @@
 static const fl_time least_retransmission = 200 * FL_MILLISECOND;
 static const uint32_t longest_round_trip = 40 * FL_MILLISECOND;
 
+/* TCP_RTO_MAX, and what net.ipv4.tcp_retries2 comes to. */
+static const fl_time longest_retransmission = 2 * FL_MINUTE, connection_timeout = 925 * FL_SECOND;
+
 void fl_await_retransmission(fl_sim *sim, int32_t node) {
-    fl_time timeout = FL_NEVER;
+    fl_time timeout = connection_timeout;
     for (int32_t topic = 0; topic < sim->cluster->topic_count; topic++) {
         timeout = fl_min(timeout, fl_from_ms(sim->topics[topic].config.request_timeout_ms));
     }
     fl_time since = sim->nodes[node].silent_since;
-    fl_time first_retransmission =
-        least_retransmission + fl_race(sim, (uint64_t)since << 16 ^ (uint64_t)node, longest_round_trip);
-    fl_time wait = first_retransmission;
-    while (since + wait < sim->now) {
-        wait = 2 * wait + first_retransmission;
+    fl_time interval = least_retransmission + fl_jitter(sim, node, since, longest_round_trip);
+    fl_time wait = interval;
+    while (since + wait < sim->now && wait < timeout) {
+        interval = fl_min(2 * interval, longest_retransmission);
+        wait += interval;
     }
     if (sim->now < since + timeout) {
         sim->nodes[node].retransmitting = true;

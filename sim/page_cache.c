@@ -92,7 +92,7 @@ static int64_t end_at(const fl_page_cache *cache, fl_time time, double rounding)
 /* The last offset up to `end` at which a log flushed, if it does so every `period` records. Batches are uneven, so
  * after the first time that is at no round number. */
 static int64_t last_flush(int64_t end, int64_t period, double phase) {
-    return end < period ? 0 : end - (end + (int64_t)(phase * (double)period)) % period;
+    return end < period ? 0 : fl_max(end - (end + (int64_t)(phase * (double)period)) % period, period);
 }
 
 int64_t fl_durable_end(const fl_visit *visit, int slot, fl_time flushed_at) {
@@ -111,10 +111,9 @@ int64_t fl_durable_end(const fl_visit *visit, int slot, fl_time flushed_at) {
     }
     int64_t end = visit->replicas[slot].end;
     int64_t written = end_at(cache_of(visit, slot), fl_max(sim->now - at_risk, flushed_at), fl_unit(words[2]));
-    /* Each replica counts its own messages, but they all roll their segments, which flushes them, at the same offsets.
-     */
+    /* Each replica counts its own messages. All flush a segment at the same offset, once a record opens the next. */
     double roll_phase = fl_race(sim, (uint64_t)visit->index, UINT32_MAX) * 0x1p-32;
     written = fl_max(written, last_flush(end, config->flush_messages, fl_unit(words[3])));
-    written = fl_max(written, last_flush(end, (int64_t)fl_segment_records(sim, visit->partition), roll_phase));
+    written = fl_max(written, last_flush(end - 1, (int64_t)fl_segment_records(sim, visit->partition), roll_phase));
     return fl_min(written, end);
 }

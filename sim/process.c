@@ -47,16 +47,12 @@ void fl_node_changed(fl_sim *sim, int32_t node) {
     }
 }
 
-static fl_time jitter(const fl_sim *sim, int32_t node, uint32_t most) {
-    return fl_race(sim, (uint64_t)sim->now << 16 ^ (uint64_t)sim->cluster->nodes[node].id, most);
-}
-
 static void start_if_free(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase == FL_DOWN && !broker->holds) {
         broker->phase = FL_STARTING;
         fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
-                    sim->now + sim->config.startup + jitter(sim, node, startup_jitter));
+                    sim->now + sim->config.startup + fl_jitter(sim, node, sim->now, startup_jitter));
         fl_node_changed(sim, node);
     }
 }
@@ -149,7 +145,7 @@ void fl_process_load(fl_sim *sim, int32_t node) {
     broker->logs = FL_LOGS_OPENING;
     fl_update_traits(sim, node);
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
-                sim->now + fl_from_us(time) + jitter(sim, node, load_jitter));
+                sim->now + fl_from_us(time) + fl_jitter(sim, node, sim->now, load_jitter));
 }
 
 void fl_process_advance(fl_sim *sim, int32_t node) {

@@ -34,7 +34,8 @@ static inline double fl_arrived(const fl_visit *visit) {
     return partition->phase + partition->rate * visit->topic->clock[visit->roles->flowing];
 }
 
-/* The least time, whatever the daily curve does, until more than `sent` records have arrived. */
+/* The least time until more than `sent` records have arrived, whatever the daily curve does, unless more are diverted.
+ */
 static inline fl_time fl_until_next_record(const fl_visit *visit) {
     double missing = (double)(visit->partition->sent + 1) - fl_arrived(visit);
     return fl_from_us(missing / (visit->partition->rate * (1 + visit->sim->config.daily_swing)));

@@ -57,7 +57,7 @@ typedef struct {
     int64_t trials, trials_planned, brokers;
     double duration_s;
     gboolean complete;
-    gboolean random_faults, recurring_faults; /* some time, target or length is drawn; some fault has an mtbf */
+    gboolean random_faults, recurring_faults; /* something about them is drawn; some fault has an mtbf */
     gboolean weighted; /* trials were steered towards loss, so counting them says nothing of chances */
     fl_result *results;
 } fl_comparison;

@@ -4,7 +4,7 @@
 
 #include "analysis/compare/words.h"
 #include "experiments/check/survey.h"
-#include "experiments/import/topic_names.h"
+#include "experiments/scenario/topic_names.h"
 
 enum { REPLICAS_ADVISED = 3, MAX_MAP_COUNT = 65530 };
 enum { REPLICA_COUNTS = FL_ASSUMING(ORDER) | FL_ASSUMING(REPLICAS) }; /* what they may rest on */

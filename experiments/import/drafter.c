@@ -18,7 +18,7 @@ void fl_put_number(GString *text, const char *lead, int64_t number) {
 }
 
 void fl_put_supplied(fl_drafter *drafter, const GArray *values, fl_section sections, int indent, size_t skipped) {
-    fl_writer writer = {.out = drafter->text};
+    fl_yaml_writer writer = {.out = drafter->text};
     for (guint i = 0; values && i < values->len; i++) {
         const fl_supplied *entry = &g_array_index(values, fl_supplied, i);
         size_t start = drafter->text->len;

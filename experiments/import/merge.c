@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "experiments/import/reader.h"
-#include "experiments/import/topic_names.h"
+#include "experiments/scenario/topic_names.h"
 #include "sim/cluster.h"
 
 /* The partitions that call for one warning, and the first of them. */

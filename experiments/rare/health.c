@@ -7,7 +7,7 @@
 #include "faults/schedule.h"
 #include "faults/spell_calendar.h"
 
-enum { TRIES_MIN = 64, SPELLS_MIN = 128, SPELLS_MAX = 65536 };
+enum { TRIES_MIN = 32, SPELLS_MIN = 128, SPELLS_MAX = 65536 };
 
 /* With less, spells grow long and the estimates lean too hard on the measured share. */
 static const double healthy_min = 0.75;
@@ -29,7 +29,7 @@ static void measure_faults(fl_pilot *pilot, int index, fl_stream stream) {
     for (int32_t fault = 0; fault < plan->fault_count; fault++) {
         const fl_fault *own = &policy->faults[fault];
         bool happens = fl_occurrence_count(own, plan->duration) > 0 || fl_is_at_random(own);
-        int tries = MAX(TRIES_MIN, own->target.member_count);
+        int tries = fl_is_at_random(own) && fl_picks_one(own) ? MAX(TRIES_MIN, own->target.member_count) : TRIES_MIN;
         double sum = 0;
         for (int nth = 0; happens && nth < tries; nth++) {
             double took = (double)fl_spells_measure(spells, (fl_stream){stream.seed, stream.trial + nth}, fault, nth);

@@ -64,9 +64,9 @@ static gboolean recurs_at_random(const fl_cluster *cluster, const fl_fault *faul
     return fault->random;
 }
 
-/* Its time, its target or its length. */
+/* Its time, its target, its length or its damage. */
 static gboolean is_drawn(const fl_cluster *cluster, const fl_fault *fault) {
-    return fault->random ||
+    return fault->random || (fault->kind == FL_FAULT_POWER_LOSS && cluster->config.writeback.kind != FL_FIXED) ||
            (fault->target.pick == FL_PICK_RANDOM && fault->target.count < fault->target.member_count) ||
            fault->duration.kind != FL_FIXED || fault->stagger.kind != FL_FIXED || fault->spread.kind != FL_FIXED ||
            (fault->kind == FL_FAULT_DIR_FAILURE && fault->dir_failure.dir == FL_RANDOM_DIR &&
@@ -77,6 +77,17 @@ static gboolean any_fault(const fl_study *study, gboolean (*test)(const fl_clust
     for (const fl_policy *policy = study->policies; policy < study->policies + study->policy_count; policy++) {
         for (int nth = 0; nth < policy->fault_count; nth++) {
             if (policy->faults[nth].enabled && test(&policy->cluster, &policy->faults[nth])) {
+                return TRUE;
+            }
+        }
+    }
+    return FALSE;
+}
+
+static gboolean operator_delay_is_drawn(const fl_study *study) {
+    for (const fl_policy *policy = study->policies; policy < study->policies + study->policy_count; policy++) {
+        for (int32_t topic = 0; topic < policy->cluster.topic_count; topic++) {
+            if (policy->cluster.topics[topic].config.operator_delay.kind != FL_FIXED) {
                 return TRUE;
             }
         }
@@ -95,8 +106,9 @@ static void write_run(fl_db *db, const fl_study *study) {
                "  trials_with_incidents, sampling)"
                "VALUES (%Q, %Q, %Q, '%llu', %lld / 1e6, %Q, %d, %d, %Q, %Q, %Q, %Q, %lld, 0, 0, 0, 0, %Q)",
                FAULTLINE_VERSION, model, study->resolved, study->seed, study->duration, start,
-               any_fault(study, is_drawn), any_fault(study, recurs_at_random), study->sampling ? "rare" : "plain",
-               caveats, warnings, fl_record_level_names[study->record], study->trials, study->sampling);
+               any_fault(study, is_drawn) || operator_delay_is_drawn(study), any_fault(study, recurs_at_random),
+               study->sampling ? "rare" : "plain", caveats, warnings, fl_record_level_names[study->record],
+               study->trials, study->sampling);
 }
 
 static void write_faults_and_groups(fl_db *db, const fl_policy *baseline) {

@@ -1,8 +1,8 @@
 /* actions.c: what an operator's reassign, elect and set apply to. */
 #include <string.h>
 
-#include "experiments/import/topic_names.h"
 #include "experiments/scenario/draft.h"
+#include "experiments/scenario/topic_names.h"
 
 static gboolean read_move(fl_draft *draft, const fl_yaml *key, fl_move *move, GError **error) {
     uint16_t nodes[FL_SLOTS_MAX];
@@ -96,7 +96,7 @@ gboolean fl_build_elect(fl_fault_draft built, GError **error) {
     return TRUE;
 }
 
-/* Adds to `patches`, and returns the topic's settings as they then stand. */
+/* Adds to `patches`, and returns the topic's first settings with these changes. */
 static fl_topic_config patch_topic(const fl_cluster *cluster, int32_t index, const GPtrArray *changes, bool named,
                                    GArray *patches) {
     fl_topic_config config = cluster->topics[index].config;
@@ -145,8 +145,11 @@ gboolean fl_build_set(fl_fault_draft built, GError **error) {
     for (guint i = 0; i < (patterns ? topics->len : (guint)built.draft->cluster->topic_count); i++) {
         int32_t index = patterns ? g_array_index(topics, int32_t, i) : (int32_t)i;
         fl_topic_config patched = patch_topic(built.draft->cluster, index, given, patterns != NULL, patches);
-        if (!fl_check_topic_config(built.draft, &changes, &patched, error)) {
-            return FALSE;
+        fl_remark_on_topic_config(built.draft, &changes, &patched);
+        if (patched.delivery_timeout_ms < patched.request_timeout_ms) {
+            fl_warn(loader, config->node, "",
+                    "this leaves delivery.timeout.ms below request.timeout.ms, which Kafka's producer refuses, unless "
+                    "an earlier set has changed the other");
         }
     }
     built.fault->set.patch_count = (int32_t)patches->len;

@@ -112,15 +112,7 @@ static void reconcile(const fl_draft *draft, const fl_values *values, fl_topic_c
     }
 }
 
-gboolean fl_check_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config,
-                               GError **error) {
-    if (config->delivery_timeout_ms < config->request_timeout_ms &&
-        fl_is_given(fl_get(values, "delivery.timeout.ms"))) {
-        return fl_fail_at(fl_get(values, "delivery.timeout.ms")->node, error,
-                          "Kafka's producer refuses a delivery.timeout.ms (%d) below request.timeout.ms (%d); raise "
-                          "the one or lower the other",
-                          (int)config->delivery_timeout_ms, (int)config->request_timeout_ms);
-    }
+void fl_remark_on_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config) {
     if (config->enable_idempotence && config->acks != FL_ACKS_ALL &&
         fl_is_given(fl_get(values, "enable.idempotence"))) {
         fl_warn(draft->loader, fl_get(values, "enable.idempotence")->node, "",
@@ -131,14 +123,20 @@ gboolean fl_check_topic_config(fl_draft *draft, const fl_values *values, const f
         fl_warn(draft->loader, fl_get(values, "flush.ms")->node, "",
                 "flush.ms has no effect unless log.flush.scheduler.interval.ms is set too");
     }
-    return TRUE;
 }
 
 gboolean fl_build_topic_config(fl_draft *draft, const fl_values *values, fl_topic_config *config, GError **error) {
     store(draft, values, FL_AT_TOPIC_CONFIG, config);
-    gboolean good = fl_check_topic_config(draft, values, config, error);
+    if (config->delivery_timeout_ms < config->request_timeout_ms &&
+        fl_is_given(fl_get(values, "delivery.timeout.ms"))) {
+        return fl_fail_at(fl_get(values, "delivery.timeout.ms")->node, error,
+                          "Kafka's producer refuses a delivery.timeout.ms (%d) below request.timeout.ms (%d); raise "
+                          "the one or lower the other",
+                          (int)config->delivery_timeout_ms, (int)config->request_timeout_ms);
+    }
+    fl_remark_on_topic_config(draft, values, config);
     reconcile(draft, values, config);
-    return good;
+    return TRUE;
 }
 
 char *fl_topic_config_json(fl_draft *draft, const fl_values *values, const fl_topic_config *config) {

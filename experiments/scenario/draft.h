@@ -27,7 +27,7 @@ typedef struct {
     GArray *partitions, *slots, *starts; /* become the cluster's */
     bool slots_moved;                    /* some partition's were moved to the end, to make room for more */
     bool unhealthy;                      /* some broker or partition starts so */
-    bool has_random_faults, has_placed_topics;
+    bool has_recurring_faults, has_placed_topics;
     double records, strikes; /* expected in one trial */
 } fl_draft;
 
@@ -44,7 +44,7 @@ gboolean fl_check_study_size(const fl_draft *draft, const fl_yaml *node, double 
 /* config.c */
 gboolean fl_build_cluster_config(fl_draft *draft, GError **error);
 gboolean fl_build_topic_config(fl_draft *draft, const fl_values *values, fl_topic_config *config, GError **error);
-gboolean fl_check_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config, GError **error);
+void fl_remark_on_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config);
 char *fl_topic_config_json(fl_draft *draft, const fl_values *values, const fl_topic_config *config);
 char *fl_settings_json(fl_draft *draft);
 void fl_remark_on_setting(fl_draft *draft, const fl_setting *setting); /* if this version would not obey it */

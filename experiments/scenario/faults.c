@@ -54,7 +54,7 @@ static void build_random_schedule(fl_fault_draft built, const fl_setting *mtbf) 
     if (fault->enabled && scale != 1) {
         scale_frequency(built.draft->loader->pool, &fault->mtbf, scale);
     }
-    built.draft->has_random_faults = true;
+    built.draft->has_recurring_faults = true;
 }
 
 static gboolean build_schedule(fl_fault_draft built, GError **error) {
@@ -241,7 +241,7 @@ static void remark_on_scale(fl_draft *draft) {
     if (scale->value.number == 1) {
         return;
     }
-    if (!draft->has_random_faults) {
+    if (!draft->has_recurring_faults) {
         fl_warn(draft->loader, scale->node, "", "failure_scale has no effect, since no fault has an mtbf");
     } else if (scale->rank >= FL_RANK_POLICY) {
         fl_caveat(draft->loader, "", "Failure rates differ between the policies (failure_scale).");
@@ -256,7 +256,7 @@ static void remark_on_placement(fl_draft *draft) {
     int64_t brokers = draft->cluster->broker_count;
     bool lumpy =
         draft->partitions->len < brokers * brokers || fl_get(&draft->values, "cluster.placement")->value.integer;
-    if (draft->has_random_faults && draft->has_placed_topics && lumpy) {
+    if (draft->has_recurring_faults && draft->has_placed_topics && lumpy) {
         fl_caveat(draft->loader, "",
                   "Replicas were placed once, and the ranges leave out that luck. Try another --seed, or import your "
                   "own placement.");

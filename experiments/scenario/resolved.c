@@ -7,14 +7,14 @@ static bool is_study_key(const char *name) {
     return fl_key_find(name, FL_IN_STUDY, NULL) || fl_key_has_children(name, FL_IN_STUDY);
 }
 
-static void write_faults(const fl_loader *loader, fl_writer *writer) {
+static void write_faults(const fl_loader *loader, fl_yaml_writer *writer) {
     g_string_append(writer->out, "faults:\n");
     for (int32_t fault = 0; fault < fl_roster_size(&loader->faults); fault++) {
         fl_write_item(writer, fl_roster_at(&loader->faults, fault)->node);
     }
 }
 
-static void write_overrides(const fl_loader *loader, fl_writer *writer) {
+static void write_overrides(const fl_loader *loader, fl_yaml_writer *writer) {
     const char *heading = "overrides:\n";
     FL_EACH_KEY(key, loader->overrides) {
         if (!is_study_key(key->text)) {
@@ -27,7 +27,7 @@ static void write_overrides(const fl_loader *loader, fl_writer *writer) {
 
 char *fl_write_resolved(const fl_loader *loader) {
     static const char *const apart[] = {"faults", "history", "overrides", NULL};
-    fl_writer writer = {
+    fl_yaml_writer writer = {
         .out = g_string_new(NULL),
         .replacements = g_hash_table_size(loader->replacements) ? loader->replacements : NULL,
         .wraps = true,

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "experiments/import/topic_names.h"
 #include "experiments/scenario/bounds.h"
 #include "experiments/scenario/draft.h"
+#include "experiments/scenario/topic_names.h"
 #include "experiments/scenario/units.h"
 
 /* A list with one item for each partition; NULL if there is none, or if it was written for another layout. */

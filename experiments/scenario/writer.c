@@ -43,12 +43,12 @@ static void write_key(GString *out, const char *key, int indent) {
     g_string_append_c(out, ':');
 }
 
-static const fl_yaml *replaced(const fl_writer *writer, const fl_yaml *node) {
+static const fl_yaml *replaced(const fl_yaml_writer *writer, const fl_yaml *node) {
     const fl_yaml *other = writer->replacements ? g_hash_table_lookup(writer->replacements, node) : NULL;
     return other ? other : node;
 }
 
-static void write_flow(fl_writer *writer, const fl_yaml *node) {
+static void write_flow(fl_yaml_writer *writer, const fl_yaml *node) {
     GString *out = writer->out;
     node = replaced(writer, node);
     if (fl_yaml_is_scalar(node)) {
@@ -79,31 +79,31 @@ char *fl_yaml_inline(const fl_yaml *node) {
     if (fl_yaml_is_scalar(node)) {
         return g_strdup(node->text);
     }
-    fl_writer writer = {.out = g_string_new(NULL)};
+    fl_yaml_writer writer = {.out = g_string_new(NULL)};
     write_flow(&writer, node);
     return g_string_free(writer.out, FALSE);
 }
 
-static void start_line(fl_writer *writer, int indent) {
+static void start_line(fl_yaml_writer *writer, int indent) {
     writer->line_start = writer->out->len;
     while (indent-- > 0) {
         g_string_append_c(writer->out, ' ');
     }
 }
 
-static void finish_line(fl_writer *writer, const fl_yaml *value) {
+static void finish_line(fl_yaml_writer *writer, const fl_yaml *value) {
     g_string_append_c(writer->out, ' ');
     write_flow(writer, value);
     g_string_append_c(writer->out, '\n');
 }
 
-void fl_write_item(fl_writer *writer, const fl_yaml *value) {
+void fl_write_item(fl_yaml_writer *writer, const fl_yaml *value) {
     start_line(writer, 2);
     g_string_append_c(writer->out, '-');
     finish_line(writer, value);
 }
 
-void fl_write_entry(fl_writer *writer, int indent, const char *key, const fl_yaml *value) {
+void fl_write_entry(fl_yaml_writer *writer, int indent, const char *key, const fl_yaml *value) {
     start_line(writer, indent);
     write_key(writer->out, key, indent);
     if (indent > 0 || fl_yaml_is_scalar(value) || value->count == 0) {

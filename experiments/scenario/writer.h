@@ -14,10 +14,10 @@ typedef struct {
     GHashTable *replacements; /* node to the node that is written in its place; or NULL */
     size_t line_start;
     bool wraps;
-} fl_writer;
+} fl_yaml_writer;
 
 /* "key: value" at this indentation, and at the top level with one line for each child. */
-void fl_write_entry(fl_writer *writer, int indent, const char *key, const fl_yaml *value);
+void fl_write_entry(fl_yaml_writer *writer, int indent, const char *key, const fl_yaml *value);
 
 /* "  - value" */
-void fl_write_item(fl_writer *writer, const fl_yaml *value);
+void fl_write_item(fl_yaml_writer *writer, const fl_yaml *value);

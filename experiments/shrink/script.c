@@ -377,7 +377,7 @@ char *fl_script_write(const fl_script *script) {
     json_auto_t *scenario = describe(&set);
     fl_document *document = fl_document_new("a shrunk scenario");
     add_to_document(document, scenario);
-    fl_writer writer = {.out = g_string_new(NULL), .wraps = true};
+    fl_yaml_writer writer = {.out = g_string_new(NULL), .wraps = true};
     FL_EACH_KEY(key, fl_document_root(document)) {
         fl_write_entry(&writer, 0, key->text, key + 1);
     }

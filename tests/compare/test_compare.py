@@ -136,6 +136,13 @@ class Compare(unittest.TestCase):
             results = run("gate.db", "--force", scenario=scenario)
             page = faultline("compare", results, "--require", requirement, status=status).stdout
             self.assertNotIn("a year", page)
+        for kind, delay in (("crash", "{exponential: 1h}"), ("power_loss", "1h")):
+            scenario.write_text(
+                "cluster: {brokers: 3}\ntopics: [{name: t, replication.factor: 3, rate: 1/s}]\n"
+                f"faults: [{{kind: {kind}, broker: 1, at: 1m, for: 1m}}]\nduration: 1h\n"
+            )
+            results = run("gate.db", "--force", "--set", f"operator.unclean.election.delay={delay}", scenario=scenario)
+            faultline("compare", results, "--require", "lost<1", status=3)
 
     def test_csv_holds_no_formula_and_the_caveat_goes_to_stderr(self):
         done = faultline("compare", database, "--by", "cause", "--format", "csv")

@@ -231,7 +231,8 @@ static void a_set_action_is_checked_like_any_other_setting(void **state) {
     (void)state;
     static const char scenario[] =
         THREE_BROKERS "topics: [{name: __consumer_offsets}, {name: t}]\nfaults: [{kind: set, at: 1s, config: {%s}}]";
-    assert_contains(fl_refusal(JUST(fl_format_text(scenario, "delivery.timeout.ms: 1000"))),
+    assert_contains(fl_loaded(JUST(fl_format_text(scenario, "delivery.timeout.ms: 1000"))), "below request.timeout.ms");
+    assert_contains(fl_loaded(JUST(fl_format_text(scenario, "request.timeout.ms: 500000"))),
                     "below request.timeout.ms");
     assert_contains(fl_loaded(JUST(fl_format_text(scenario, "flush.ms: 5"))), "flush.ms has no effect");
     g_autoptr(fl_study) study = fl_load(JUST(fl_format_text(scenario, "acks: 1")));

@@ -166,6 +166,29 @@ static void a_log_of_a_given_size_must_be_copied_until_it_ages_out(void **state)
     }
 }
 
+static void a_sole_controller_that_thaws_renews_only_the_sessions_of_the_living(void **state) {
+    (void)state;
+    play(50, "cluster: {brokers: 3, controllers: {count: 1}}\n" ORDERS "duration: 5m\n"
+             "faults: [{kind: crash, broker: 1, at: 60s, for: 1h}, {kind: pause, controller: 1, at: 60.1s, for: 2m}]");
+    assert_between(last("kind = 'fence' AND broker = 1"), 180.1, 181.4);
+    assert_between(fl_number("s.db", "SELECT count(*) FROM events WHERE kind = 'fence' AND broker > 1"), 20, 50);
+}
+
+static void tcp_retransmits_at_least_every_two_minutes_and_then_gives_up(void **state) {
+    (void)state;
+    const struct {
+        const char *cut;
+        double most_s;
+    } cases[] = {{"400s", 520}, {"1h", 3600}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        play(50, fl_format_text(THREE "}\n" ORDERS "config: {request.timeout.ms: 100000000}\nduration: 3h\n"
+                                      "faults: [{kind: isolate, broker: 1, from: [clients], at: 1m, for: %s}]",
+                                cases[i].cut));
+        assert_between(fl_number("s.db", "SELECT max(longest_outage_s) FROM trials"), cases[i].most_s - 50,
+                       cases[i].most_s);
+    }
+}
+
 static void a_slow_follower_delays_nothing_until_a_record_comes(void **state) {
     (void)state;
     play(100, THREE "}\ntopics: [{name: orders, assignment: [[1, 2, 3]], rate: 1/h}]\n"
@@ -190,6 +213,8 @@ static void a_power_cut_loses_what_was_appended_since_the_last_write_to_disk(voi
     /* Half of what lies between flushes, although the log ends at a multiple of it. */
     assert_between(lost_to_power_cut("flush.messages: 500", ""), 220, 280);
     assert_between(lost_to_power_cut("segment.ms: 15000", ""), 660, 840);
+    assert_between(lost_to_power_cut("flush.messages: 19400", ""), 95, 101);
+    assert_between(lost_to_power_cut("segment.ms: 1", ""), 1, 1);
     assert_between(lost_to_power_cut("log.flush.scheduler.interval.ms: 1000, flush.ms: 2000", ""), 1, 200);
     /* A backlog is appended at once; a crash leaves the page cache at risk, and a stop does not. */
     assert_between(lost_to_power_cut("", "{kind: isolate, broker: 1, from: [clients], at: 100s, for: 90s}"), 9499,
@@ -228,6 +253,8 @@ int main(void) {
         folder_test(records_that_have_expired_stay_expired_when_the_buffer_empties),
         folder_test(catching_up_takes_the_backlog_over_the_spare_bandwidth),
         folder_test(a_log_of_a_given_size_must_be_copied_until_it_ages_out),
+        folder_test(a_sole_controller_that_thaws_renews_only_the_sessions_of_the_living),
+        folder_test(tcp_retransmits_at_least_every_two_minutes_and_then_gives_up),
         folder_test(a_slow_follower_delays_nothing_until_a_record_comes),
         folder_test(a_power_cut_loses_what_was_appended_since_the_last_write_to_disk),
         folder_test(traffic_follows_the_daily_curve),
