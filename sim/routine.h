@@ -51,18 +51,18 @@ static inline __attribute__((always_inline)) fl_answers fl_by_topic(const fl_bat
 }
 
 /* Each defines `name`, and is followed by its body for a batch of one topic. */
-#define FL_EFFECT(name, batch, argument)                                                                    \
-    static inline __attribute__((always_inline)) void name##_of_topic(const fl_batch *batch, int argument); \
-    FL_INLINE_ALL static void name(const fl_batch *any, int value) {                                        \
-        fl_by_topic(any, value, name##_of_topic, NULL);                                                     \
-    }                                                                                                       \
-    static inline void name##_of_topic(const fl_batch *batch, int argument)
-#define FL_QUESTION(name, batch, argument)                                                                        \
-    static inline __attribute__((always_inline)) fl_answers name##_of_topic(const fl_batch *batch, int argument); \
-    FL_INLINE_ALL static fl_answers name(const fl_batch *any, int value) {                                        \
-        return fl_by_topic(any, value, NULL, name##_of_topic);                                                    \
-    }                                                                                                             \
-    static inline fl_answers name##_of_topic(const fl_batch *batch, int argument)
+#define FL_EFFECT(name, batch, argument)                                                                       \
+    static inline __attribute__((always_inline)) void name##_of_topic(const fl_batch *(batch), int(argument)); \
+    FL_INLINE_ALL static void name(const fl_batch *any, int value) {                                           \
+        fl_by_topic(any, value, name##_of_topic, NULL);                                                        \
+    }                                                                                                          \
+    static inline void name##_of_topic(const fl_batch *(batch), int(argument))
+#define FL_QUESTION(name, batch, argument)                                                                           \
+    static inline __attribute__((always_inline)) fl_answers name##_of_topic(const fl_batch *(batch), int(argument)); \
+    FL_INLINE_ALL static fl_answers name(const fl_batch *any, int value) {                                           \
+        return fl_by_topic(any, value, NULL, name##_of_topic);                                                       \
+    }                                                                                                                \
+    static inline fl_answers name##_of_topic(const fl_batch *(batch), int(argument))
 
 void fl_do(fl_visit *visit, fl_effect *effect, int argument);
 bool fl_ask(fl_visit *visit, fl_question *question, int argument);

@@ -86,7 +86,7 @@ def coverage(program: str, seeds: int, wanted: list[str]) -> bool:
         "plain-precision": (exact_chance(1, 60 * 24, 72), (disks, "--precision", "20%")),
         "exact-disks": (exact_chance(1, 60 * 24, 72), (disks, *rare)),
         "small-rare": (exact_chance(2, 10 * YEAR_H, 8), (HERE / "small-rare.yaml", *rare)),
-        "uneven": (chance_of_pairs([53] + [3] * 9, 20 * YEAR_H), (HERE / "uneven.yaml", *rare)),
+        "uneven": (chance_of_pairs([53.0] + [3.0] * 9, 20 * YEAR_H), (HERE / "uneven.yaml", *rare)),
         "durability": (exact_chance(10, 5 * YEAR_H, 20), (durability, *rare)),
         "durability-rare": (
             exact_chance(10, 50 * YEAR_H, 2),
