@@ -7,7 +7,7 @@
 #include "analysis/store/schema.h"
 
 /* The cache is emptied after each generation of states. */
-enum { CACHE_BITS_MIN = 10, GENERATION_BITS = 20, GENERATION = 1 << GENERATION_BITS };
+enum { CACHE_BITS_MIN = 10, GENERATION_BITS = 22, GENERATION = 1 << GENERATION_BITS };
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 enum { ID_TEXT_MAX = 12, LIST_TEXT_MAX = FL_SLOTS_MAX * ID_TEXT_MAX + 3 };
 
