@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 /* The log starts again from its beginning only after the writer has waited for all of it to be moved. */
-enum { WORTH_MOVING_PAGES = (4 << 20) / FL_PAGE_BYTES, LONGEST_PAGES = (256 << 20) / FL_PAGE_BYTES };
+enum { WORTH_MOVING_PAGES = (4 << 20) / FL_PAGE_BYTES, LONGEST_PAGES = (64 << 20) / FL_PAGE_BYTES };
 enum { READER_WAIT_MS = 2000, RETRY_MS = 10 };
 
 struct fl_log {

@@ -7,7 +7,7 @@
 #include "experiments/run/gauges.h"
 
 /* The time between commits doubles up to a limit, and is always so many times what rewriting the estimates takes. */
-enum { FIRST_INTERVAL_US = 20000, LONGEST_INTERVAL_US = 200000, ESTIMATES_SHARE = 20 };
+enum { FIRST_INTERVAL_US = 10000, LONGEST_INTERVAL_US = 40000, ESTIMATES_SHARE = 20 };
 
 /* Of the room that totals leave, events may fill this much, and incidents the rest but for SQLite's own slack. */
 static const double events_share = 0.90, incidents_share = 0.97;
