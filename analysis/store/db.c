@@ -8,6 +8,9 @@
 
 enum { BUSY_TIMEOUT_MS = 10000 };
 
+/* Events are appended in bulk, which large pages make cheaper; but each table takes at least one. */
+enum { LARGE_PAGE_BYTES = 32768, SMALL_PAGE_BYTES = 4096, SMALL_FILE_BYTES = 32 << 20 };
+
 void fl_db_fail(fl_db *db) {
     if (db->error) {
         return;
@@ -210,7 +213,7 @@ fl_db *fl_db_open_for_writing(const char *path, GError **error) {
 
 fl_db *fl_db_open_scratch(GError **error) {
     g_autoptr(fl_db) db = connect_to("", "", "a temporary file");
-    fl_db_exec(db, "PRAGMA page_size = %d", FL_PAGE_BYTES);
+    fl_db_exec(db, "PRAGMA page_size = %d", LARGE_PAGE_BYTES);
     return fl_db_ok(db, error) ? g_steal_pointer(&db) : NULL;
 }
 
@@ -220,12 +223,13 @@ static gboolean refuse_to_replace(const char *path, GError **error) {
     return FALSE;
 }
 
-static gboolean fill_draft(const char *draft, const char *path, fl_db_filler *fill, void *context, GError **error) {
+static gboolean fill_draft(const char *draft, const char *path, int64_t max_size, fl_db_filler *fill, void *context,
+                           GError **error) {
     g_autoptr(fl_db) db = connect_to(draft, "", path);
     fl_db_exec(db,
                "PRAGMA page_size = %d; PRAGMA journal_mode = MEMORY; BEGIN;"
                "PRAGMA application_id = %d; PRAGMA user_version = %d",
-               FL_PAGE_BYTES, FL_APPLICATION_ID, FL_FORMAT_VERSION);
+               max_size < SMALL_FILE_BYTES ? SMALL_PAGE_BYTES : LARGE_PAGE_BYTES, FL_APPLICATION_ID, FL_FORMAT_VERSION);
     fill(db, context);
     fl_db_exec(db, "COMMIT");
     return fl_db_ok(db, error);
@@ -252,7 +256,8 @@ static gboolean publish(const char *draft, const char *path, gboolean replace, G
     return published;
 }
 
-gboolean fl_db_create(const char *path, gboolean replace, fl_db_filler *fill, void *context, GError **error) {
+gboolean fl_db_create(const char *path, gboolean replace, int64_t max_size, fl_db_filler *fill, void *context,
+                      GError **error) {
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "%s is not a plain file; give -o a name such as results.db", path);
         return FALSE;
@@ -266,7 +271,7 @@ gboolean fl_db_create(const char *path, gboolean replace, fl_db_filler *fill, vo
         return refuse(error, "create", path, errno);
     }
     close(descriptor);
-    if (fill_draft(draft, path, fill, context, error) && publish(draft, path, replace, error)) {
+    if (fill_draft(draft, path, max_size, fill, context, error) && publish(draft, path, replace, error)) {
         return TRUE;
     }
     g_unlink(draft);

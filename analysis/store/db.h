@@ -8,7 +8,6 @@
 #include "analysis/error.h"
 
 enum { FL_APPLICATION_ID = 0x464C544C /* FLTL */, FL_FORMAT_VERSION = 1 };
-enum { FL_PAGE_BYTES = 16384 }; /* events are appended in bulk, which large pages make cheaper */
 
 typedef struct {
     sqlite3 *handle;
@@ -27,7 +26,8 @@ fl_db *fl_db_open_scratch(GError **error);
 /* Makes a results file that holds what `fill` writes. It takes the name `path` only once that has succeeded, so a file
  * that is to be replaced outlives any failure. */
 typedef void fl_db_filler(fl_db *db, void *context);
-gboolean fl_db_create(const char *path, gboolean replace, fl_db_filler *fill, void *context, GError **error);
+gboolean fl_db_create(const char *path, gboolean replace, int64_t max_size, fl_db_filler *fill, void *context,
+                      GError **error);
 
 void fl_db_close(fl_db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_db, fl_db_close)

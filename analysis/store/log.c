@@ -4,12 +4,13 @@
 #include <stdatomic.h>
 
 /* The log starts again from its beginning only after the writer has waited for all of it to be moved. */
-enum { WORTH_MOVING_PAGES = (4 << 20) / FL_PAGE_BYTES, LONGEST_PAGES = (64 << 20) / FL_PAGE_BYTES };
+enum { WORTH_MOVING_BYTES = 4 << 20, LONGEST_BYTES = 64 << 20 };
 enum { READER_WAIT_MS = 2000, RETRY_MS = 10 };
 
 struct fl_log {
     fl_db *db;
     const char *file;
+    int64_t page_bytes;
     int pages_seen; /* the log's length when the mover last set out */
     pthread_t mover;
     gboolean started;
@@ -37,10 +38,10 @@ static void wait_for_mover(fl_log *log) {
 
 static int after_commit(void *context, sqlite3 *handle, const char *schema, int pages) {
     fl_log *log = context;
-    if (pages >= LONGEST_PAGES) {
+    if (pages * log->page_bytes >= LONGEST_BYTES) {
         wait_for_mover(log);
         sqlite3_wal_checkpoint(handle, schema);
-    } else if (!log->moving && ABS(pages - log->pages_seen) >= WORTH_MOVING_PAGES) {
+    } else if (!log->moving && ABS(pages - log->pages_seen) * log->page_bytes >= WORTH_MOVING_BYTES) {
         wait_for_mover(log);
         log->pages_seen = pages;
         log->moving = TRUE;
@@ -52,6 +53,7 @@ static int after_commit(void *context, sqlite3 *handle, const char *schema, int 
 fl_log *fl_log_begin(fl_db *db) {
     fl_log *log = g_new0(fl_log, 1);
     log->db = db;
+    log->page_bytes = fl_db_integer(db, 0, "PRAGMA page_size");
     log->file = sqlite3_db_filename(db->handle, "main");
     fl_db_exec(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     sqlite3_wal_hook(db->handle, after_commit, log);

@@ -121,6 +121,7 @@ void fl_write_events(fl_writer *writer, const fl_part *part, const fl_event *eve
     prepare_for_events(writer, part, count);
     int64_t seq = writer->next_event - part->first_event;
     for (const fl_event *event = events; event < events + count; event++, seq++) {
+        __builtin_prefetch(event + MIN(4 * LOOK_AHEAD, events + count - event)); /* from another core's cache */
         if (events + count - event > LOOK_AHEAD && event[LOOK_AHEAD].partition != FL_NO_PARTITION) {
             fl_states_expect(writer->states, &event[LOOK_AHEAD]);
         }

@@ -13,19 +13,23 @@ typedef struct {
     const fl_run_request *request;
 } plan;
 
+static int64_t first_max_size(const fl_run_request *request) {
+    return request->max_size ? request->max_size : default_max_size;
+}
+
 static void write_plan(fl_db *db, void *context) {
     const fl_run_request *request = ((const plan *)context)->request;
     fl_write_catalogue(db, ((const plan *)context)->study);
     fl_db_exec(db,
                "UPDATE run SET command = %Q, scenario_path = %Q, outages = %d, max_size = %lld, bytes_counted = %lld",
-               request->command, request->scenario_path, request->outages,
-               request->max_size ? request->max_size : default_max_size,
+               request->command, request->scenario_path, request->outages, first_max_size(request),
                fl_db_integer(db, 0, "PRAGMA page_count") * fl_db_integer(db, 0, "PRAGMA page_size"));
 }
 
 static fl_db *create_results(const fl_study *study, const fl_run_request *request, GError **error) {
     gboolean replace = request->existing != FL_EXISTING_REFUSE;
-    return fl_db_create(request->output_path, replace, write_plan, &(plan){study, request}, error)
+    return fl_db_create(request->output_path, replace, first_max_size(request), write_plan, &(plan){study, request},
+                        error)
                ? fl_db_open_for_writing(request->output_path, error)
                : NULL;
 }
