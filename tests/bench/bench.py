@@ -119,7 +119,7 @@ def recording(database: Path) -> Iterator[Figure]:
 
 
 def parallel(database: Path) -> Iterator[Figure]:
-    work = ("speed.yaml", "--trials", "1000", *TOTALS)
+    work = ("speed.yaml", "--trials", "2000", *TOTALS)
     alone_s = run(database, *work, "1").wall_s
     yield Figure("two threads against one", alone_s / run(database, *work, "2").wall_s, "x", at_least=1.8)
     if not shutil.which("mpirun"):
