@@ -233,8 +233,10 @@ gboolean fl_parse_integer(const char *text, int64_t *integer, GError **error) {
 
 bool fl_looks_like_clock(const char *text) {
     size_t digits = strspn(text, "0123456789");
-    bool dotted = digits && text[digits] == '.' && strchr(text + digits + 1, '.') && !strpbrk(text, "dhms");
-    return dotted || (digits && text[digits] && strchr("-/:", text[digits]));
+    if (digits && text[digits] == '.') { /* a length has a unit before any second point */
+        digits += 1 + strspn(text + digits + 1, "0123456789");
+    }
+    return digits && text[digits] && strchr("-/:.", text[digits]);
 }
 
 static const GRegex *clock_pattern(void) {

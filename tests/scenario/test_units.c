@@ -103,6 +103,7 @@ static void a_clock_time_is_read_only_if_it_has_one_meaning(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
         assert_null(fl_parse_clock(refused[i], seoul, NULL));
     }
+    assert_true(fl_looks_like_clock("2026.3.1 10:00 pm") && fl_looks_like_clock("2026.3-1"));
     assert_false(fl_looks_like_clock("1.5h30.5m") || fl_looks_like_clock("90s") || fl_looks_like_clock("-5s"));
 }
 
