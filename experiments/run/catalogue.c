@@ -59,11 +59,6 @@ static char *shown_configs(const fl_cluster *cluster, const fl_topic_config *con
     return json_text(object);
 }
 
-static gboolean recurs_at_random(const fl_cluster *cluster, const fl_fault *fault) {
-    (void)cluster;
-    return fault->random;
-}
-
 /* Its time, its target, its length or its damage. */
 static gboolean is_drawn(const fl_cluster *cluster, const fl_fault *fault) {
     return fault->random || (fault->kind == FL_FAULT_POWER_LOSS && cluster->config.writeback.kind != FL_FIXED) ||
@@ -73,26 +68,23 @@ static gboolean is_drawn(const fl_cluster *cluster, const fl_fault *fault) {
             cluster->config.log_dirs > 1);
 }
 
-static gboolean any_fault(const fl_study *study, gboolean (*test)(const fl_cluster *cluster, const fl_fault *fault)) {
+typedef struct {
+    gboolean random, recurring; /* as the columns of `run` */
+} chances;
+
+static chances chances_in(const fl_study *study) {
+    chances found = {0};
     for (const fl_policy *policy = study->policies; policy < study->policies + study->policy_count; policy++) {
         for (int nth = 0; nth < policy->fault_count; nth++) {
-            if (policy->faults[nth].enabled && test(&policy->cluster, &policy->faults[nth])) {
-                return TRUE;
-            }
+            const fl_fault *fault = &policy->faults[nth];
+            found.random |= fault->enabled && is_drawn(&policy->cluster, fault);
+            found.recurring |= fault->enabled && fault->random;
         }
-    }
-    return FALSE;
-}
-
-static gboolean operator_delay_is_drawn(const fl_study *study) {
-    for (const fl_policy *policy = study->policies; policy < study->policies + study->policy_count; policy++) {
         for (int32_t topic = 0; topic < policy->cluster.topic_count; topic++) {
-            if (policy->cluster.topics[topic].config.operator_delay.kind != FL_FIXED) {
-                return TRUE;
-            }
+            found.random |= policy->cluster.topics[topic].config.operator_delay.kind != FL_FIXED;
         }
     }
-    return FALSE;
+    return found;
 }
 
 static void write_run(fl_db *db, const fl_study *study) {
@@ -100,15 +92,15 @@ static void write_run(fl_db *db, const fl_study *study) {
     g_autofree char *start = study->start ? g_date_time_format_iso8601(study->start) : NULL;
     g_autofree char *caveats = string_array(study->caveats);
     g_autofree char *warnings = string_array(study->warnings);
+    chances faults = chances_in(study);
     fl_db_exec(db,
                "INSERT INTO run (version, model, scenario, seed, duration_s, start, random_faults, recurring_faults,"
                "  method, caveats, warnings, record, trials_planned, trials_done, complete, trials_with_events,"
                "  trials_with_incidents, sampling)"
                "VALUES (%Q, %Q, %Q, '%llu', %lld / 1e6, %Q, %d, %d, %Q, %Q, %Q, %Q, %lld, 0, 0, 0, 0, %Q)",
-               FAULTLINE_VERSION, model, study->resolved, study->seed, study->duration, start,
-               any_fault(study, is_drawn) || operator_delay_is_drawn(study), any_fault(study, recurs_at_random),
-               study->sampling ? "rare" : "plain", caveats, warnings, fl_record_level_names[study->record],
-               study->trials, study->sampling);
+               FAULTLINE_VERSION, model, study->resolved, study->seed, study->duration, start, faults.random,
+               faults.recurring, study->sampling ? "rare" : "plain", caveats, warnings,
+               fl_record_level_names[study->record], study->trials, study->sampling);
 }
 
 static void write_faults_and_groups(fl_db *db, const fl_policy *baseline) {

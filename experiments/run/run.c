@@ -13,8 +13,12 @@ typedef struct {
     const fl_run_request *request;
 } plan;
 
-static int64_t first_max_size(const fl_run_request *request) {
-    return request->max_size ? request->max_size : default_max_size;
+/* `db` holds the run so far, or is NULL. */
+static int64_t max_size_of(fl_db *db, const fl_run_request *request) {
+    if (request->max_size) {
+        return request->max_size;
+    }
+    return db ? fl_db_integer(db, 0, "SELECT max_size FROM run") : default_max_size;
 }
 
 static void write_plan(fl_db *db, void *context) {
@@ -22,13 +26,13 @@ static void write_plan(fl_db *db, void *context) {
     fl_write_catalogue(db, ((const plan *)context)->study);
     fl_db_exec(db,
                "UPDATE run SET command = %Q, scenario_path = %Q, outages = %d, max_size = %lld, bytes_counted = %lld",
-               request->command, request->scenario_path, request->outages, first_max_size(request),
+               request->command, request->scenario_path, request->outages, max_size_of(NULL, request),
                fl_db_integer(db, 0, "PRAGMA page_count") * fl_db_integer(db, 0, "PRAGMA page_size"));
 }
 
 static fl_db *create_results(const fl_study *study, const fl_run_request *request, GError **error) {
     gboolean replace = request->existing != FL_EXISTING_REFUSE;
-    return fl_db_create(request->output_path, replace, first_max_size(request), write_plan, &(plan){study, request},
+    return fl_db_create(request->output_path, replace, max_size_of(NULL, request), write_plan, &(plan){study, request},
                         error)
                ? fl_db_open_for_writing(request->output_path, error)
                : NULL;
@@ -44,8 +48,7 @@ static int64_t trials_max(fl_db *db, const fl_study *study, const fl_run_request
     if (!request->goal) {
         return study->trials;
     }
-    int64_t earlier_max_size = db ? fl_db_integer(db, 0, "SELECT max_size FROM run") : default_max_size;
-    int64_t most = fl_goal_trials_max(study, request->max_size ? request->max_size : earlier_max_size);
+    int64_t most = fl_goal_trials_max(study, max_size_of(db, request));
     return fl_max(most, db ? fl_read_tally(db).trials_done : 0);
 }
 
