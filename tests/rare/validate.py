@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -80,22 +81,22 @@ def coverage(program: str, seeds: int, wanted: list[str]) -> bool:
     disks, durability = SCENARIOS / "exact-disks.yaml", SCENARIOS / "durability.yaml"
     rare = ("--rare", "--precision", "10%", "--time-limit", "1h")
     fire = math.exp(-1 / 1000)
-    cases: dict[str, tuple[float, tuple[object, ...]]] = {
-        "decoy": (1 - (1 - exact_chance(2, 50 * 24, 8)) * fire, (HERE / "decoy.yaml", *rare)),
-        "plain": (exact_chance(1, 60 * 24, 72), (disks, "--trials", 1000)),
-        "plain-precision": (exact_chance(1, 60 * 24, 72), (disks, "--precision", "20%")),
-        "exact-disks": (exact_chance(1, 60 * 24, 72), (disks, *rare)),
-        "small-rare": (exact_chance(2, 10 * YEAR_H, 8), (HERE / "small-rare.yaml", *rare)),
-        "uneven": (chance_of_pairs([53.0] + [3.0] * 9, 20 * YEAR_H), (HERE / "uneven.yaml", *rare)),
-        "durability": (exact_chance(10, 5 * YEAR_H, 20), (durability, *rare)),
+    cases: dict[str, tuple[Callable[[], float], tuple[object, ...]]] = {
+        "decoy": (lambda: 1 - (1 - exact_chance(2, 50 * 24, 8)) * fire, (HERE / "decoy.yaml", *rare)),
+        "plain": (lambda: exact_chance(1, 60 * 24, 72), (disks, "--trials", 1000)),
+        "plain-precision": (lambda: exact_chance(1, 60 * 24, 72), (disks, "--precision", "20%")),
+        "exact-disks": (lambda: exact_chance(1, 60 * 24, 72), (disks, *rare)),
+        "small-rare": (lambda: exact_chance(2, 10 * YEAR_H, 8), (HERE / "small-rare.yaml", *rare)),
+        "uneven": (lambda: chance_of_pairs([53.0] + [3.0] * 9, 20 * YEAR_H), (HERE / "uneven.yaml", *rare)),
+        "durability": (lambda: exact_chance(10, 5 * YEAR_H, 20), (durability, *rare)),
         "durability-rare": (
-            exact_chance(10, 50 * YEAR_H, 2),
+            lambda: exact_chance(10, 50 * YEAR_H, 2),
             (SCENARIOS / "durability-rare.yaml", "--cluster", durability, *rare),
         ),
     }
     good = True
     for name in wanted or cases:
-        exact = cases[name][0]
+        exact = cases[name][0]()
         runs = [run(program, *cases[name][1], "--seed", seed) for seed in range(1, seeds + 1)]
         chances = [estimates["default", "", "p_loss"] for estimates, _ in runs]
         covered = sum(chance.low <= exact <= chance.high for chance in chances) / seeds
