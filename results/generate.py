@@ -19,16 +19,16 @@ def percent(share: float) -> str:
 
 def section(study: Study, title: str, finding: list[str], rests_on: str, moves: list[str], plot: str) -> list[str]:
     count = study.usual.value("SELECT total(episodes) FROM strata")
-    episodes = f" and {count:,.0f} [weighted episodes](../docs/episodes.md)" if count else ""
+    episodes = f" and {count:,.0f} episodes" if count else ""
     source = f"[{study.name}](../experiments/{study.name}.yaml)"
     return [
         f"## {title}",
         " ".join(finding),
         study.table(),
-        f"From {source}, {study.trials:,} simulated years{episodes} for each policy.",
+        f"From {source}, {study.trials:,} years{episodes}.",
         plot,
         f"**Rests on:** {rests_on}",
-        "**At other rates:**",
+        "**At a tenth of the rates; at ten times:**",
         "\n".join(moves),
     ]
 
@@ -305,19 +305,16 @@ def rolling_restart() -> list[str]:
     return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LONGEST))
 
 
-def introduction(titles: list[str]) -> list[str]:
-    anchors = (re.sub(r"[^a-z0-9 ]", "", title.lower()).replace(" ", "-") for title in titles)
+def introduction() -> list[str]:
     version, model = Run("unclean-policies", "x1").rows("SELECT version, model FROM run")[0]
     return [
         "# What the bundled studies found",
-        "\n".join(f"- [{title}](#{anchor})" for title, anchor in zip(titles, anchors, strict=True)),
         "These are simulations of small clusters with assumed failures. Trust the comparisons more than the figures,"
         " and run a study on [your own cluster](../docs/your-cluster.md) before you act on it:"
         " `faultline run zones --cluster mine.yaml`.",
-        "A partition is unavailable while a write would not be acknowledged, and a record is lost if it was"
-        " acknowledged and is gone. Ranges are [95% intervals](../docs/statistics.md) for the sampling alone."
-        " \\* marks a figure seen in fewer than 10 trials and episodes. Plots have log axes, and leave out what was"
-        " never seen.",
+        "Each policy plays the years and [episodes](../docs/episodes.md) named. [Statistics](../docs/statistics.md) has"
+        " the units and the 95% intervals. \\* marks a figure seen fewer than 10 times. Plots have log axes, and leave"
+        " out what was never seen.",
         f"`./dev results` writes this page; edit [generate.py](generate.py). It comes from faultline {version}, model"
         f" `{model}`.",
     ]
@@ -351,7 +348,7 @@ def rates() -> list[str]:
 
 
 def wrapped(block: str) -> str:
-    if block.startswith(("#", "|", "![", "- [")):
+    if block.startswith(("#", "|", "![")):
         return block
     lines = (
         textwrap.fill(
@@ -365,8 +362,7 @@ def wrapped(block: str) -> str:
 def main() -> None:
     studies = (unclean_policies, replication, rack_awareness, zones, elr, controllers, zookeeper_kraft, rolling_restart)
     sections = [study() for study in studies]
-    titles = [blocks[0].removeprefix("## ") for blocks in sections]
-    page = [*introduction(titles), *(block for blocks in sections for block in blocks), *rates()]
+    page = [*introduction(), *(block for blocks in sections for block in blocks), *rates()]
     if BROKEN:
         sys.exit("\n".join([*BROKEN, *(block for block in page if block.startswith("| Policy"))]))
     (FOLDER / "README.md").write_text("\n\n".join(map(wrapped, page)) + "\n")

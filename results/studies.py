@@ -152,18 +152,18 @@ class Study:
         if not a.nonzero and not b.nonzero:
             return "none seen under either"
         if not self.runs[scale].sign(self.names[policy], self.names[other], metric):
-            return f"{a} against {b}, a difference within the sampling error"
+            return "no difference shown"
         if min(a.nonzero, b.nonzero) < FEW:
             return f"{a} against {b}"
         ratio = a.mean / b.mean
         if 0.5 < ratio < 2:
-            return f"{a} against {b}, or {say(abs(ratio - 1) * 100, 2)}% {'more' if ratio > 1 else 'less'}"
-        return f"{a} against {b}, or {say(ratio, 2)} times as much"
+            return f"{say(abs(ratio - 1) * 100, 2)}% {'more' if ratio > 1 else 'less'}"
+        return f"{say(ratio, 2)} times as much"
 
     def moves(self, policy: str, other: str, metric: str) -> str:
-        title = TITLES[metric]
+        title = TITLES[metric].split(",")[0]
         low, high = (self.against(policy, other, metric, scale) for scale in (0.1, 10))
-        return f"- {title}, `{policy}` against `{other}`. At a tenth of the rates: {low}. At ten times: {high}."
+        return f"- {title}, `{policy}` against `{other}`: {low}; {high}."
 
     def table(self) -> str:
         rows = [[f"`{policy}`", *(self(policy, m).with_interval() for m in self.metrics)] for policy in self.names]
