@@ -150,7 +150,7 @@ void fl_study_free(fl_study *study) {
     g_free(study->policies);
     g_clear_pointer(&study->start, g_date_time_unref);
     g_free(study->resolved);
-    g_free(study->sampling);
+    g_clear_pointer(&study->sampling, study->release_sampling);
     g_ptr_array_unref(study->warnings);
     g_ptr_array_unref(study->caveats);
     json_decref(study->assumed);

@@ -17,6 +17,8 @@ typedef struct {
     int32_t fault_count;
 } fl_policy;
 
+typedef struct fl_sampling fl_sampling;
+
 typedef struct {
     fl_policy *policies; /* the first is the baseline; all have the same groups */
     int32_t policy_count;
@@ -26,11 +28,13 @@ typedef struct {
     fl_record_level record;
     GDateTime *start;    /* the clock time of time 0, or NULL */
     char *resolved;      /* a scenario that names no other file and gives this same study; NULL if `as_it_stands` */
-    char *sampling;      /* the plan of its weighted episodes, which fl_plan_episodes adds; or NULL */
     GPtrArray *warnings; /* strings to show once, such as a setting that this Kafka version ignores */
     GPtrArray *caveats;  /* strings to show beside every verdict: the scenario's notes, assumed inputs, scaled rates */
     json_t *assumed;     /* those caveats that are guesses about the cluster: an object from key to sentence */
     GArray *ranges;      /* of fl_range (scenario/ranges.h): the uncertain inputs that some policy plays */
+
+    fl_sampling *sampling; /* the plan of its weighted episodes, which fl_plan_episodes adds; or NULL */
+    void (*release_sampling)(fl_sampling *);
 } fl_study;
 
 typedef struct {

@@ -135,6 +135,10 @@ bool fl_sim_is_healthy(const fl_sim *sim) {
     return fl_sim_next(sim) == FL_NEVER && !sim->troubled && !sim->receivers.count;
 }
 
+bool fl_sim_has_lost_metadata(const fl_sim *sim) {
+    return sim->metadata_lost;
+}
+
 int32_t fl_sim_troubled(const fl_sim *sim) {
     return sim->troubled;
 }

@@ -22,6 +22,9 @@ bool fl_sim_is_healthy(const fl_sim *sim);
 /* How many partitions are offline, unwritable or unreadable. */
 int32_t fl_sim_troubled(const fl_sim *sim);
 
+/* Every voter has lost its disk, which nothing mends. */
+bool fl_sim_has_lost_metadata(const fl_sim *sim);
+
 /* Opens and closes a step taken from outside. `now` is no later than fl_sim_next. */
 void fl_sim_begin(fl_sim *sim, fl_time now, fl_cause cause);
 void fl_sim_end(fl_sim *sim);

@@ -106,6 +106,7 @@ static void write_run(fl_db *db, const fl_study *study, const fl_sampling *plan)
             fl_db_exec(db, "INSERT INTO drawn VALUES (%Q)", draw_names[draw]);
         }
     }
+    g_autofree char *sampling = plan ? fl_sampling_to_json(plan, study) : NULL;
     fl_db_exec(db,
                "INSERT INTO run (version, model, scenario, seed, duration_s, start, random_faults, recurring_faults,"
                "  method, caveats, warnings, record, trials_planned, trials_done, complete, trials_with_events,"
@@ -116,7 +117,7 @@ static void write_run(fl_db *db, const fl_study *study, const fl_sampling *plan)
                !plan               ? "plain"
                : plan->with_trials ? "episodes"
                                    : "rare",
-               caveats, warnings, fl_record_level_names[study->record], study->trials, study->sampling);
+               caveats, warnings, fl_record_level_names[study->record], study->trials, sampling);
 }
 
 static void write_strata(fl_db *db, const fl_study *study, const fl_sampling *plan) {
@@ -241,7 +242,7 @@ static char *version_text(int version) {
 }
 
 void fl_write_catalogue(fl_db *db, const fl_study *study) {
-    g_autoptr(fl_sampling) plan = fl_sampling_of(study);
+    const fl_sampling *plan = study->sampling;
     fl_schema_create(db, study->policy_count, study->start, plan != NULL);
     write_run(db, study, plan);
     write_strata(db, study, plan);

@@ -4,7 +4,6 @@
 
 struct fl_player {
     fl_trial *trial;
-    fl_sampling *plan;
     fl_episodes *episodes;
 };
 
@@ -12,14 +11,12 @@ fl_player *fl_player_new(const fl_study *study, int policy) {
     const fl_policy *own = &study->policies[policy];
     fl_player *player = g_new0(fl_player, 1);
     player->trial = fl_trial_new(&own->cluster, own->faults, own->fault_count);
-    player->plan = fl_sampling_of(study);
-    player->episodes = player->plan ? fl_episodes_new(study, policy, player->plan, player->trial) : NULL;
+    player->episodes = study->sampling ? fl_episodes_new(study, policy, study->sampling, player->trial) : NULL;
     return player;
 }
 
 void fl_player_free(fl_player *player) {
     g_clear_pointer(&player->episodes, fl_episodes_free);
-    fl_sampling_free(player->plan);
     fl_trial_free(player->trial);
     g_free(player);
 }

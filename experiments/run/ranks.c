@@ -172,7 +172,8 @@ static void carry_out(fl_ranks *ranks, const GString *orders) {
     g_autoptr(fl_study) study = fl_study_load(&request, &error);
     size_t scenario_end = strlen(request.text);
     if (study && scenario_end < orders->len) {
-        study->sampling = g_strdup(orders->str + scenario_end + 1);
+        g_autoptr(fl_sampling) plan = fl_sampling_from_json(orders->str + scenario_end + 1, study);
+        fl_share_sampling(study, plan);
     }
     g_autoptr(fl_workers) workers = study ? fl_workers_start(study, ranks->own.jobs, &error) : NULL;
     const char *report = error ? error->message : "";
@@ -242,7 +243,8 @@ gboolean fl_ranks_start(fl_ranks *ranks, const fl_study *study, GError **error) 
     if (ranks->place.count > 1) {
         g_autoptr(GString) orders = g_string_new(study->resolved);
         if (study->sampling) {
-            g_string_append(g_string_append_c(orders, '\0'), study->sampling);
+            g_autofree char *sampling = fl_sampling_to_json(study->sampling, study);
+            g_string_append(g_string_append_c(orders, '\0'), sampling);
         }
         tell_others(ranks, orders->str, orders->len);
     }

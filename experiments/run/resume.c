@@ -4,6 +4,7 @@
 
 #include "experiments/run/fingerprint.h"
 #include "experiments/run/replay.h"
+#include "experiments/sampling/plan.h"
 
 enum { QUOTED_BEFORE = 50, QUOTED_AFTER = 30, TRIALS_CHECKED = 3 };
 
@@ -114,7 +115,6 @@ gboolean fl_prepare_resumption(fl_db *db, fl_study *study, fl_resumption wanted,
         !check_options(db, wanted, error)) {
         return FALSE;
     }
-    g_free(study->sampling);
-    study->sampling = g_steal_pointer(&stored->sampling);
+    fl_share_sampling(study, stored->sampling);
     return check_counts(db, study, wanted, error) && check_model(db, study, error);
 }

@@ -1,5 +1,7 @@
 #include "experiments/run/stored.h"
 
+#include "experiments/sampling/plan.h"
+
 gboolean fl_check_unedited(fl_db *db, gboolean whole, GError **error) {
     if (!fl_db_ok(db, error)) {
         return FALSE;
@@ -31,8 +33,10 @@ fl_study *fl_stored_study_with(fl_db *db, const char *const *overrides, GError *
     g_autofree char *name = g_strconcat("the scenario in ", db->path, NULL);
     g_autoptr(fl_study) study =
         fl_study_load(&(fl_study_request){.path = name, .text = scenario, .overrides = overrides}, error);
-    if (study) {
-        study->sampling = fl_db_text(db, "SELECT sampling FROM run");
+    g_autofree char *sampling = fl_db_text(db, "SELECT sampling FROM run");
+    if (study && sampling) {
+        g_autoptr(fl_sampling) plan = fl_sampling_from_json(sampling, study);
+        fl_share_sampling(study, plan);
     }
     return study && check_catalogue(db, study, error) ? g_steal_pointer(&study) : NULL;
 }

@@ -60,3 +60,13 @@ void fl_choose_company(const fl_life *life, size_t target, gboolean *played) {
         }
     }
 }
+
+size_t fl_end_of_company(const fl_life *life, size_t first, size_t end) {
+    const fl_episode *episodes = life->episodes.items;
+    for (size_t index = first; index > 0 && index + 1 < end && !episodes[index].lasting; index++) {
+        if (!may_run_into_next(&episodes[index])) {
+            return index + 1;
+        }
+    }
+    return end;
+}

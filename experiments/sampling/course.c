@@ -19,7 +19,7 @@ static const double first_trials_work = 5e6;
 struct fl_course {
     const fl_study *study;
     fl_course_limits limits;
-    fl_sampling *plan;
+    const fl_sampling *plan;
     fl_summary *summary;
     fl_strata *strata; /* the summary's */
     fl_course_counts counts;
@@ -27,36 +27,37 @@ struct fl_course {
     int64_t round_end; /* in episodes */
 };
 
-static fl_strata *new_strata(const fl_study *study, const fl_sampling *plan) {
-    g_autofree fl_family *families = g_new(fl_family, plan->stratum_count);
-    for (int32_t stratum = 0; stratum < plan->stratum_count; stratum++) {
+fl_summary_shape fl_shape_of_summary(const fl_study *study, int policy_count) {
+    const fl_sampling *plan = study->sampling;
+    int group_count = study->policies[0].cluster.group_count;
+    g_autofree fl_family *families = g_new(fl_family, plan ? plan->stratum_count : 0);
+    for (int32_t stratum = 0; plan && stratum < plan->stratum_count; stratum++) {
         families[stratum] = plan->strata[stratum].family;
     }
-    return fl_strata_new(study->policy_count, study->policies[0].cluster.group_count, families, plan->stratum_count);
+    return (fl_summary_shape){
+        .policy_count = policy_count,
+        .group_count = group_count,
+        .duration = study->duration,
+        .hides_overlaps = plan ? !plan->steers_all : fl_has_random_faults(study),
+        .strata = plan ? fl_strata_new(policy_count, group_count, families, plan->stratum_count) : NULL,
+        .with_trials = !plan || plan->with_trials,
+    };
 }
 
 fl_course *fl_course_new(const fl_study *study, fl_course_limits limits) {
-    fl_course *course = g_new0(fl_course, 1);
-    fl_sampling *plan = fl_sampling_of(study);
+    const fl_summary_shape shape = fl_shape_of_summary(study, study->policy_count);
+    fl_course *course = g_new(fl_course, 1);
     *course = (fl_course){.study = study,
                           .limits = limits,
-                          .plan = plan,
-                          .strata = plan ? new_strata(study, plan) : NULL,
+                          .plan = study->sampling,
+                          .summary = fl_summary_new(shape),
+                          .strata = shape.strata,
                           .round = g_array_new(FALSE, FALSE, sizeof(int32_t))};
-    course->summary = fl_summary_new((fl_summary_shape){
-        .policy_count = study->policy_count,
-        .group_count = study->policies[0].cluster.group_count,
-        .duration = study->duration,
-        .hides_overlaps = plan ? !plan->steers_all : fl_has_random_faults(study),
-        .strata = course->strata,
-        .with_trials = !plan || plan->with_trials,
-    });
     return course;
 }
 
 void fl_course_free(fl_course *course) {
     fl_summary_free(course->summary);
-    fl_sampling_free(course->plan);
     g_array_unref(course->round);
     g_free(course);
 }

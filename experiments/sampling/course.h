@@ -17,6 +17,9 @@ typedef struct {
     double bytes;  /* of one trial or episode */
 } fl_course_limits;
 
+/* For what the study plays, with room for so many policies. */
+fl_summary_shape fl_shape_of_summary(const fl_study *study, int policy_count);
+
 typedef struct fl_course fl_course;
 
 /* Borrows the study. */

@@ -79,12 +79,14 @@ static void begin(fl_episodes *self, const fl_trial_request *request) {
     }
 }
 
+/* Lost metadata troubles no partition at first, but every later fault comes amid it. */
 static gboolean is_quiet(const fl_episodes *self, const fl_sim *sim) {
-    return fl_sim_next(sim) == FL_NEVER && fl_sim_troubled(sim) <= self->standing;
+    return fl_sim_next(sim) == FL_NEVER && fl_sim_troubled(sim) <= self->standing && !fl_sim_has_lost_metadata(sim);
 }
 
 /* Whether the stretch of these episodes is counted. That of a steered one sets the weight. */
 static gboolean is_counted(fl_episodes *self, size_t first, size_t end) {
+    end = fl_end_of_company(&self->life, first, end);
     if (self->target != NO_EPISODE && (self->target < first || self->target >= end)) {
         return FALSE;
     }

@@ -3,6 +3,7 @@
 #include <gsl/gsl_sf_gamma.h>
 
 #include "experiments/sampling/plan.h"
+#include "sim/cluster/retention.h"
 
 /* Any choice of partitions keeps the weights right, and this many keep the table small. */
 enum { PARTITIONS_USED_MAX = 20000 };
@@ -31,10 +32,9 @@ static int replicas_used(const fl_cluster *cluster, int32_t partition) {
     return MIN(cluster->partitions[partition].replica_count, FL_CHAIN_MAX);
 }
 
+/* What a replica would have to copy to be whole again. */
 static double bulk_of(const fl_cluster *cluster, int32_t partition) {
-    const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
-    double stored = topic->sizes ? topic->sizes[partition - topic->first_partition] : 0;
-    return MAX(cluster->partitions[partition].rate * topic->record_size * 7 * FL_DAY / FL_SECOND, stored);
+    return fl_bytes_after(fl_growth_of(cluster, partition), (double)FL_YEAR / FL_SECOND / 2);
 }
 
 static void add_sets(fl_neighbours *neighbours, int32_t partition, double weight) {

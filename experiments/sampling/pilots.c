@@ -274,7 +274,6 @@ gboolean fl_plan_episodes(fl_study *study, const fl_pilot_request *request, GErr
     if (!fl_choose_strata(plan, study, work, error)) {
         return FALSE;
     }
-    g_free(study->sampling);
-    study->sampling = fl_sampling_to_json(plan, study);
+    fl_share_sampling(study, plan);
     return TRUE;
 }

@@ -17,7 +17,7 @@ double *fl_common_part(const fl_sampling *plan, const fl_study *study, int polic
 }
 
 fl_sampling *fl_sampling_new(const fl_study *study, gboolean with_trials) {
-    fl_sampling *plan = g_new0(fl_sampling, 1);
+    fl_sampling *plan = g_atomic_rc_box_new0(fl_sampling);
     plan->with_trials = with_trials;
     plan->source_count = study->policies[0].fault_count + 1;
     plan->settling = g_new0(fl_settling, plan->source_count);
@@ -27,15 +27,23 @@ fl_sampling *fl_sampling_new(const fl_study *study, gboolean with_trials) {
     return plan;
 }
 
-void fl_sampling_free(fl_sampling *plan) {
-    if (plan) {
-        g_free(plan->settling);
-        g_free(plan->weighty);
-        g_free(plan->standing);
-        g_free(plan->common);
-        g_free(plan->strata);
-        g_free(plan);
-    }
+static void clear_plan(void *data) {
+    fl_sampling *plan = data;
+    g_free(plan->settling);
+    g_free(plan->weighty);
+    g_free(plan->standing);
+    g_free(plan->common);
+    g_free(plan->strata);
+}
+
+void fl_sampling_unref(fl_sampling *plan) {
+    g_atomic_rc_box_release_full(plan, clear_plan);
+}
+
+void fl_share_sampling(fl_study *study, fl_sampling *plan) {
+    G_GNUC_UNUSED g_autoptr(fl_sampling) earlier = study->sampling;
+    study->sampling = plan ? g_atomic_rc_box_acquire(plan) : NULL;
+    study->release_sampling = fl_sampling_unref;
 }
 
 static json_t *integers(const int32_t *values, int count) {
@@ -82,11 +90,8 @@ static fl_stratum read_stratum(const json_t *stored, int32_t source_count) {
     return stratum;
 }
 
-fl_sampling *fl_sampling_of(const fl_study *study) {
-    if (!study->sampling) {
-        return NULL;
-    }
-    json_auto_t *all = json_loads(study->sampling, 0, NULL);
+fl_sampling *fl_sampling_from_json(const char *text, const fl_study *study) {
+    json_auto_t *all = json_loads(text, 0, NULL);
     fl_sampling *plan = fl_sampling_new(study, json_is_true(json_object_get(all, "with_trials")));
     plan->steers_all = json_is_true(json_object_get(all, "steers_all"));
     plan->trial_work = json_number_value(json_object_get(all, "trial_work"));

@@ -1,5 +1,5 @@
-/* plan.h: what the pilots learnt of a study, and the strata that its episodes are drawn from. It travels as JSON in
- * fl_study.sampling, to other ranks and into the results, so that any episode can be played again without the pilots.
+/* plan.h: what the pilots learnt of a study, and the strata that its episodes are drawn from. It travels as JSON
+ * to other ranks and into the results, so that any episode can be played again without the pilots.
  * docs/episodes.md has the method.
  *
  * A source is a fault's index or, after the last fault, the state that the cluster starts in. */
@@ -29,7 +29,7 @@ typedef struct {
     double fixed_us, per_duration;
 } fl_settling;
 
-typedef struct {
+struct fl_sampling {
     gboolean with_trials; /* whole trials count the common episodes, and none of those is drawn */
     gboolean steers_all;  /* otherwise some overlaps cannot be drawn, and losses have no upper end */
     int32_t source_count;
@@ -40,17 +40,20 @@ typedef struct {
     double trial_work;
     int32_t stratum_count;
     fl_stratum *strata; /* the first, of no sources, stands for the trials */
-} fl_sampling;
+};
 
 /* With no strata, and all else 0. */
 fl_sampling *fl_sampling_new(const fl_study *study, gboolean with_trials);
-void fl_sampling_free(fl_sampling *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_sampling, fl_sampling_free)
+void fl_sampling_unref(fl_sampling *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_sampling, fl_sampling_unref)
 
 char *fl_sampling_to_json(const fl_sampling *plan, const fl_study *study);
 
-/* NULL if the study has none. What the text lacks is 0, so that a damaged plan gives other episodes and no worse. */
-fl_sampling *fl_sampling_of(const fl_study *study);
+/* What the text lacks is 0, so that a damaged plan gives other episodes and no worse. */
+fl_sampling *fl_sampling_from_json(const char *text, const fl_study *study);
+
+/* Gives the study a plan, or NULL, which it shares with the caller. */
+void fl_share_sampling(fl_study *study, fl_sampling *plan);
 
 double *fl_common_part(const fl_sampling *plan, const fl_study *study, int policy, int group);
 

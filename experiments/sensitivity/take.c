@@ -1,7 +1,6 @@
 #include "experiments/sensitivity/take.h"
 
 #include "experiments/run/workers.h"
-#include "experiments/sampling/pilots.h"
 #include "experiments/sampling/source.h"
 
 /* Of a figure: an overlap that adds less is not played again. */
@@ -17,7 +16,7 @@ typedef struct {
 
 struct fl_take {
     const fl_study *study;
-    fl_sampling *plan; /* NULL if whole trials were played */
+    const fl_sampling *plan; /* NULL if whole trials were played */
     int scope_count;
     GArray *parts;
     GArray *metrics, *firsts; /* for each part, the cluster's and then each group's */
@@ -51,12 +50,11 @@ fl_take *fl_take_new(fl_study *study, const fl_session *session, GError **error)
                       .firsts = g_array_new(FALSE, FALSE, sizeof(uint8_t))};
     g_autoptr(fl_comparison) played =
         fl_play(study, session, (fl_play_request){.share = 1, .observe = keep_next, .context = self}, error);
-    self->plan = fl_sampling_of(study);
+    self->plan = study->sampling;
     return played ? g_steal_pointer(&self) : NULL;
 }
 
 void fl_take_free(fl_take *take) {
-    fl_sampling_free(take->plan);
     g_array_unref(take->parts);
     g_array_unref(take->metrics);
     g_array_unref(take->firsts);
@@ -66,7 +64,7 @@ void fl_take_free(fl_take *take) {
 static fl_take *copy_of(const fl_take *take) {
     fl_take *copy = g_new(fl_take, 1);
     *copy = (fl_take){take->study,
-                      fl_sampling_of(take->study),
+                      take->plan,
                       take->scope_count,
                       g_array_copy(take->parts),
                       g_array_copy(take->metrics),
@@ -103,20 +101,8 @@ static void add_part(fl_summary *summary, const fl_take *take, guint index, int 
 }
 
 fl_summary *fl_take_summary(const fl_take *first, const fl_take *second) {
-    const fl_sampling *plan = first->plan;
-    int count = first->study->policy_count, all = second ? 2 * count : count, groups = first->scope_count - 1;
-    g_autofree fl_family *families = g_new(fl_family, plan ? plan->stratum_count : 0);
-    for (int32_t stratum = 0; plan && stratum < plan->stratum_count; stratum++) {
-        families[stratum] = plan->strata[stratum].family;
-    }
-    fl_summary *summary = fl_summary_new((fl_summary_shape){
-        .policy_count = all,
-        .group_count = groups,
-        .duration = first->study->duration,
-        .hides_overlaps = plan ? !plan->steers_all : fl_has_random_faults(first->study),
-        .strata = plan ? fl_strata_new(all, groups, families, plan->stratum_count) : NULL,
-        .with_trials = !plan,
-    });
+    int count = first->study->policy_count, all = second ? 2 * count : count;
+    fl_summary *summary = fl_summary_new(fl_shape_of_summary(first->study, all));
     for (guint index = 0; index < first->parts->len; index += count) {
         for (int policy = 0; policy < all; policy++) {
             add_part(summary, policy < count ? first : second, index + policy % count, policy);
@@ -167,7 +153,7 @@ static void keep_replayed(void *context, const fl_outcome *whole, const fl_count
 fl_take *fl_take_replayed(const fl_take *take, fl_study *variant, const gboolean *faults, int group,
                           const fl_session *session, GError **error) {
     variant->seed = take->study->seed;
-    variant->sampling = g_strdup(take->study->sampling);
+    fl_share_sampling(variant, take->study->sampling);
     int64_t count = take->parts->len / variant->policy_count;
     g_autofree gboolean *chosen = take->plan ? choose_strata(take, faults, group) : NULL;
     g_autofree int32_t *strata = chosen ? g_new(int32_t, count) : NULL;

@@ -45,7 +45,7 @@ static gboolean needs_whole_lives(fl_requirements requirements) {
 /* A difference is shown only by many episodes that agree, even of a fault whose cost hardly varies. So most of the work
  * that goes on looking is dealt to the faults alone, in equal numbers of episodes. */
 static void favour_lone_faults(fl_study *study) {
-    g_autoptr(fl_sampling) plan = fl_sampling_of(study);
+    fl_sampling *plan = study->sampling;
     if (!plan) {
         return;
     }
@@ -57,12 +57,10 @@ static void favour_lone_faults(fl_study *study) {
     for (fl_stratum *own = plan->strata + 1; others > 0 && own < plan->strata + plan->stratum_count; own++) {
         own->suspicion = own->count == 1 ? lone_over_others * others * sqrt(own->work) / lone : own->suspicion;
     }
-    g_free(study->sampling);
-    study->sampling = fl_sampling_to_json(plan, study);
 }
 
 static int64_t count_to_play(const fl_study *study, double effort) {
-    g_autoptr(fl_sampling) plan = fl_sampling_of(study);
+    const fl_sampling *plan = study->sampling;
     if (!plan || plan->with_trials) {
         return (int64_t)fmax(effort * (double)CLAMP(study->trials, LEAST_TRIALS, MOST_TRIALS), LEAST_TRIALS);
     }
@@ -145,7 +143,7 @@ gboolean fl_need_faults(const fl_study *study, GError **error) {
 }
 
 char *fl_say_played(const fl_study *study) {
-    g_autoptr(fl_sampling) plan = fl_sampling_of(study);
+    const fl_sampling *plan = study->sampling;
     return g_strconcat(fl_say_count(study->trials, plan && !plan->with_trials ? "episode" : "trial").text,
                        plan && plan->with_trials ? " and their episodes" : "", NULL);
 }

@@ -63,6 +63,23 @@ static void every_estimate_agrees_with_plain_trials(void **state) {
     }
 }
 
+/* Nothing shows until the broker next restarts, 10 days later on average; from then on its partition is gone. With
+ * r = 1/200 and m = 10/365, the chance is r (1 - m), and the share of the year r (1/2 - m + m^2). */
+static void what_follows_lost_metadata_is_counted(void **state) {
+    (void)state;
+    fl_write_file("s.yaml",
+                  "cluster: {brokers: 1, controllers: 1, startup: 0s}\nrecord: totals\ntrials: 20\n"
+                  "topics: [{name: t, assignment: [[1]], rate: 1/s, record.size: 10B}]\n"
+                  "faults: [{kind: disk_loss, controller: all, mtbf: 200y, for: 1m},"
+                  " {kind: stop, broker: 1, mtbf: 10d, for: 1s}, {kind: pause, broker: 1, mtbf: 2y, for: 1s}]\n");
+    const char *methods[] = {"", "--rare --trials 3000"};
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
+        fl_shell(0, "faultline run s.yaml %s -o a.db --force", methods[i]);
+        assert_between(estimate("a.db", "mean", "p_loss") * 200 / 0.9726, 0.9, 1.1);
+        assert_between(estimate("a.db", "mean", "unwritable") * 200 / 0.4734, 0.9, 1.1);
+    }
+}
+
 /* Once its partner is dead, nearly every power cut loses records: many losses in few lives. */
 static void losses_that_follow_one_lasting_fault_count_as_one_chance(void **state) {
     (void)state;
@@ -198,6 +215,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(exact_chances_are_found_whatever_the_faults_remember),
         folder_test(every_estimate_agrees_with_plain_trials),
+        folder_test(what_follows_lost_metadata_is_counted),
         folder_test(losses_that_follow_one_lasting_fault_count_as_one_chance),
         folder_test(a_study_with_nothing_to_steer_resumes_and_reaches_a_precision),
         folder_test(a_run_that_had_no_time_for_pilots_is_resumed_with_them),
