@@ -2,6 +2,7 @@
 #include "sim/clients/applications.h"
 #include "sim/clients/availability.h"
 #include "sim/clients/producer.h"
+#include "sim/clients/queues.h"
 #include "sim/clients/traffic.h"
 #include "sim/log/log.h"
 #include "sim/measure/consumer_metrics.h"
@@ -24,6 +25,7 @@ static void finish_partition(fl_sim *sim, int32_t index) {
 /* A partition that no fault has reached adds only to `acked`. */
 static void finish_trial(fl_sim *sim, fl_time end, bool with_acked) {
     fl_sim_begin(sim, end, (fl_cause){FL_NO_CAUSE, FL_NO_FAULT});
+    fl_connections_finish(sim);
     size_t count = with_acked ? (size_t)sim->cluster->partition_count : sim->visited.count;
     for (size_t i = 0; i < count; i++) {
         finish_partition(sim, with_acked ? (int32_t)i : sim->visited.items[i]);
@@ -127,7 +129,7 @@ static fl_metrics lap_topic(fl_sim *sim, int32_t index, fl_time duration) {
     const fl_topic *layout = &sim->cluster->topics[index];
     const fl_topic_run *topic = &sim->topics[index];
     fl_topic_run copy;
-    if (topic->with_status[0] && !sim->finished) {
+    if (fl_has_trouble(topic) && !sim->finished) {
         copy = *topic;
         add_open_outages(sim, layout, &copy);
         topic = &copy;

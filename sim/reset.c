@@ -59,7 +59,7 @@ static void reset_topic(fl_sim *sim, int32_t index) {
                                         .total_rate = sim->topics[index].total_rate,
                                         .commit_lag_sum = sim->topics[index].commit_lag_sum,
                                         .admitted = 1,
-                                        .pace = sim->intensity,
+                                        .clocks.pace = sim->intensity,
                                         .key = key,
                                         .refresh_origin = sometime_before(phase)};
     sim->lapped[index] = (fl_metrics){0};
@@ -123,7 +123,7 @@ static void clear_queues(fl_sim *sim) {
     sim->slowdowns.count = sim->receivers.count = sim->dirty_topics.count = 0;
     sim->incidents.count = sim->losses.count = sim->batched = 0;
     sim->replan = sim->finished = sim->incident_open = false;
-    fl_connections_reset(&sim->connections);
+    sim->connections.listed.count = sim->connections.queued.count = 0;
     fl_timers_cancel_all(&sim->timers);
     fl_timers_cancel_all(&sim->alarms);
 }
@@ -158,6 +158,7 @@ void fl_sim_reset(fl_sim *sim, fl_stream stream, const fl_recording *recording) 
     fl_applications_reset(sim);
     for (size_t i = 0; i < sim->visited.count; i++) {
         fl_partition_restore(sim, sim->visited.items[i]);
+        fl_connections_restore(sim, sim->visited.items[i]);
     }
     sim->visited.count = 0;
     begin_trial(sim, stream, recording);

@@ -5,6 +5,7 @@
 #include "sim/broker/bandwidth.h"
 #include "sim/clients/applications.h"
 #include "sim/clients/connections.h"
+#include "sim/clients/queues.h"
 #include "sim/clients/traffic.h"
 #include "sim/controller/controller.h"
 #include "sim/controller/election_tasks.h"

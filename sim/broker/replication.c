@@ -162,7 +162,7 @@ void fl_slow_followers_fall_behind(fl_visit *visit) {
 
 __attribute__((noinline)) void fl_note_log_growth(const fl_visit *visit) {
     const fl_roles *roles = visit->roles;
-    double pace = roles->flowing ? visit->partition->rate * visit->topic->pace : 0;
+    double pace = roles->flowing ? visit->partition->rate * visit->topic->clocks.pace : 0;
     fl_page_caches_begin(visit);
     FL_EACH_SLOT(slot, fl_all_slots(visit)) {
         int from = fl_set_has(roles->caught_up, (int)slot) ? visit->replicas[slot].source : (int)slot;

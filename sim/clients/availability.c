@@ -1,6 +1,7 @@
 #include "sim/clients/availability.h"
 
 #include "sim/broker/high_watermark.h"
+#include "sim/clients/connections.h"
 #include "sim/measure/events.h"
 #include "sim/measure/incidents.h"
 
@@ -15,23 +16,25 @@ static unsigned status_of(const fl_visit *visit) {
     return status | (watermark == FL_WATERMARK_HELD ? FL_UNREADABLE : 0);
 }
 
-static void end_outage(const fl_visit *visit) {
-    fl_sim *sim = visit->sim;
-    fl_topic_run *topic = visit->topic;
-    fl_time length = sim->now - visit->partition->unwritable_since;
+void fl_count_outages(fl_sim *sim, fl_topic_run *topic, int32_t partitions, fl_time length) {
     topic->longest_in_lap = fl_max(topic->longest_in_lap, length);
     topic->longest_outage = fl_max(topic->longest_outage, length);
-    fl_open_incident(sim)->unwritable_s += (double)length * (1.0 / FL_SECOND);
-    if (sim->recording.outages && length) {
+    fl_open_incident(sim)->unwritable_s += partitions * (double)length * (1.0 / FL_SECOND);
+}
+
+static void end_outage(const fl_visit *visit) {
+    fl_time length = visit->sim->now - visit->partition->unwritable_since;
+    fl_count_outages(visit->sim, visit->topic, 1, length);
+    if (visit->sim->recording.outages && length) {
         fl_emit_partition(visit, FL_EVENT_OUTAGE, FL_REASON_NONE, FL_NO_SLOT, length);
     }
 }
 
-/* Every change of a partition's status passes through here. */
 static void change_status(const fl_visit *visit, unsigned before, unsigned status) {
     fl_sim *sim = visit->sim;
-    visit->topic->with_status[before]--;
-    visit->topic->with_status[status]++;
+    for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
+        visit->topic->troubled[kind] += (int)(status >> kind & 1) - (int)(before >> kind & 1);
+    }
     sim->troubled += (status != 0) - (before != 0);
     if (status & ~before) {
         fl_worsen_incident(sim, status & FL_OFFLINE      ? FL_INCIDENT_OFFLINE
@@ -43,8 +46,10 @@ static void change_status(const fl_visit *visit, unsigned before, unsigned statu
     }
     if (status & ~before & FL_UNWRITABLE) {
         visit->partition->unwritable_since = sim->now;
+        fl_connection_carry(visit, visit->roles->writer, -1);
     } else if (before & ~status & FL_UNWRITABLE) {
         end_outage(visit);
+        fl_connection_carry(visit, visit->roles->writer, 1);
     }
     visit->roles->status = (uint8_t)status;
 }

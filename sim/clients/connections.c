@@ -4,57 +4,102 @@
 
 #include "sim/clients/batches.h"
 
-/* Numbers the connections topic by topic, and counts each one's replicas. */
-static int32_t number_connections(fl_connections *connections, const fl_cluster *cluster) {
-    int32_t *latest = fl_allocate((size_t)cluster->node_count, sizeof *latest); /* one more than its number */
-    int32_t count = 0;
+/* Numbers the connections topic by topic. */
+static void number_connections(fl_connections *connections, const fl_cluster *cluster) {
+    int32_t *latest = fl_allocate((size_t)cluster->node_count, sizeof *latest); /* one more than its last slot */
     for (int32_t topic = 0; topic < cluster->topic_count; topic++) {
         const fl_partition_layout *first = &cluster->partitions[cluster->topics[topic].first_partition];
         const fl_partition_layout *last = first + cluster->topics[topic].partition_count - 1;
-        for (int32_t slot = first->first_slot, earlier = count; slot < last->first_slot + last->slot_count; slot++) {
-            int32_t *own = &latest[cluster->slot_nodes[slot]];
-            *own = *own > earlier ? *own : ++count;
-            connections->of_slot[slot] = *own - 1;
+        for (int32_t slot = first->first_slot; slot < last->first_slot + last->slot_count; slot++) {
+            int32_t earlier = latest[cluster->slot_nodes[slot]] - 1;
+            latest[cluster->slot_nodes[slot]] = slot + 1;
+            if (earlier >= first->first_slot && connections->of_slot[earlier] == FL_NO_CONNECTION) {
+                connections->of_slot[earlier] = connections->count++;
+            }
+            connections->of_slot[slot] =
+                earlier >= first->first_slot ? connections->of_slot[earlier] : FL_NO_CONNECTION;
         }
     }
     free(latest);
-    return count;
+}
+
+static void list_partitions(fl_connections *connections, const fl_cluster *cluster) {
+    for (int32_t slot = 0; slot < cluster->slot_count; slot++) {
+        if (connections->of_slot[slot] != FL_NO_CONNECTION) {
+            connections->layouts[connections->of_slot[slot]].count++;
+        }
+    }
+    int32_t end = 0;
+    for (int32_t index = 0; index < connections->count; index++) {
+        connections->layouts[index].first = end += connections->layouts[index].count;
+    }
+    connections->partitions = fl_allocate((size_t)end, sizeof *connections->partitions);
+    for (int32_t index = cluster->partition_count; index-- > 0;) {
+        const fl_partition_layout *partition = &cluster->partitions[index];
+        for (int slot = 0; slot < partition->slot_count; slot++) {
+            int32_t own = connections->of_slot[partition->first_slot + slot];
+            if (own != FL_NO_CONNECTION) {
+                fl_connection_layout *layout = &connections->layouts[own];
+                connections->partitions[--layout->first] = index;
+                layout->preferred.count += slot == 0;
+                layout->preferred.rate += slot == 0 ? partition->rate / FL_SECOND : 0;
+            }
+        }
+    }
 }
 
 void fl_connections_build(fl_sim *sim) {
     const fl_cluster *cluster = sim->cluster;
     fl_connections *connections = &sim->connections;
     connections->of_slot = fl_allocate((size_t)cluster->slot_count, sizeof *connections->of_slot);
-    connections->partitions = fl_allocate((size_t)cluster->slot_count, sizeof *connections->partitions);
-    int32_t count = number_connections(connections, cluster);
-    connections->all = fl_allocate((size_t)count, sizeof *connections->all);
-    for (int32_t slot = 0; slot < cluster->slot_count; slot++) {
-        connections->all[connections->of_slot[slot]].count++;
-    }
-    for (int32_t index = 0, end = 0; index < count; index++) {
-        connections->all[index].first = end += connections->all[index].count;
-    }
-    for (int32_t index = cluster->partition_count; index-- > 0;) {
-        const fl_partition_layout *layout = &cluster->partitions[index];
-        for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++) {
-            connections->partitions[--connections->all[connections->of_slot[slot]].first] = index;
-        }
+    number_connections(connections, cluster);
+    connections->all = fl_allocate((size_t)connections->count, sizeof *connections->all);
+    connections->layouts = fl_allocate((size_t)connections->count, sizeof *connections->layouts);
+    list_partitions(connections, cluster);
+    for (int32_t partition = 0; partition < cluster->partition_count; partition++) {
+        fl_connections_restore(sim, partition);
     }
 }
 
 void fl_connections_free(fl_connections *connections) {
     free(connections->all);
+    free(connections->layouts);
     free(connections->of_slot);
     free(connections->partitions);
+    free(connections->queued.items);
     free(connections->listed.items);
 }
 
-void fl_connections_reset(fl_connections *connections) {
-    for (size_t i = 0; i < connections->listed.count; i++) {
-        fl_connection *connection = &connections->all[connections->listed.items[i]];
-        *connection = (fl_connection){.first = connection->first, .count = connection->count};
+void fl_connections_restore(fl_sim *sim, int32_t partition) {
+    fl_connections *connections = &sim->connections;
+    const fl_partition_layout *layout = &sim->cluster->partitions[partition];
+    for (int32_t slot = layout->first_slot; slot < layout->first_slot + layout->slot_count; slot++) {
+        int32_t index = connections->of_slot[slot];
+        if (index != FL_NO_CONNECTION) {
+            connections->all[index] =
+                (fl_connection){.carried = connections->layouts[index].preferred, .topic = layout->topic};
+        }
     }
-    connections->listed.count = 0;
+}
+
+void fl_connection_carry(const fl_visit *visit, int slot, int change) {
+    fl_connection *connection = fl_connection_to(visit, slot);
+    if (connection) {
+        connection->carried.count += change;
+        connection->carried.rate += change * visit->partition->rate;
+        if (change > 0 && visit->topic->has_diverted) {
+            fl_notes(visit)->diverted = connection->diverted;
+        }
+    }
+}
+
+bool fl_joins_queue(const fl_visit *visit) {
+    fl_connection *connection = visit->topic->held_connections ? fl_connection_to(visit, visit->roles->target) : NULL;
+    if (!connection || !connection->held) {
+        return false;
+    }
+    *FL_PUSH(visit->sim->connections.queued) = (fl_queued){visit->index, connection};
+    return true;
 }
 
 /* How long until the producer next sends to this partition, to the nearest second. */
@@ -69,16 +114,17 @@ static fl_time until_next_request(const fl_visit *visit) {
     return (fl_max(fl_from_us(wait) - waited, 0) + FL_SECOND / 2) / FL_SECOND * FL_SECOND;
 }
 
-__attribute__((noinline)) void fl_park_requests(const fl_visit *visit) {
-    fl_connections *connections = &visit->sim->connections;
-    int32_t index = connections->of_slot[visit->partition->first_slot + visit->roles->target];
-    fl_connection *connection = &connections->all[index];
+void fl_park_requests(const fl_visit *visit) {
+    fl_connection *connection = fl_connection_to(visit, visit->roles->target);
     visit->roles->parked = true;
+    if (!connection) {
+        return;
+    }
     if (!connection->listed) {
         connection->listed = true;
-        *FL_PUSH(connections->listed) = index;
+        *FL_PUSH(visit->sim->connections.listed) = connection;
     }
-    if (!connection->parked++) {
+    if (!connection->parked++ && !connection->held) {
         connection->held_from = FL_NEVER;
     }
     if (connection->held_from > visit->sim->now) {
@@ -88,43 +134,9 @@ __attribute__((noinline)) void fl_park_requests(const fl_visit *visit) {
 }
 
 void fl_unpark_requests(const fl_visit *visit, int slot) {
-    fl_connections *connections = &visit->sim->connections;
+    fl_connection *connection = fl_connection_to(visit, slot);
     visit->roles->parked = false;
-    if (!--connections->all[connections->of_slot[visit->partition->first_slot + slot]].parked) {
+    if (connection && !--connection->parked) {
         fl_schedule_by(visit->sim, FL_TIMER_CONNECTIONS, visit->sim->now);
     }
-}
-
-static void note_neighbours(fl_sim *sim, int32_t index) {
-    const fl_connections *connections = &sim->connections;
-    const fl_connection *connection = &connections->all[index];
-    for (int32_t i = connection->first; i < connection->first + connection->count; i++) {
-        const fl_partition *partition = &sim->partitions[connections->partitions[i]];
-        const fl_roles *roles = &partition->roles;
-        if (roles->target != FL_NO_SLOT && connections->of_slot[partition->first_slot + roles->target] == index &&
-            roles->flowing == connection->held && !roles->parked) {
-            fl_note_for_visit(sim, connections->partitions[i]);
-        }
-    }
-}
-
-void fl_connections_review(fl_sim *sim) {
-    fl_connections *connections = &sim->connections;
-    fl_time next = FL_NEVER;
-    size_t kept = 0;
-    for (size_t i = 0; i < connections->listed.count; i++) {
-        int32_t index = connections->listed.items[i];
-        fl_connection *connection = &connections->all[index];
-        bool held = connection->parked && connection->held_from <= sim->now;
-        if (held != connection->held) {
-            connection->held = held;
-            note_neighbours(sim, index);
-        }
-        next = connection->parked && !held ? fl_min(next, connection->held_from) : next;
-        connection->listed = connection->parked;
-        connections->listed.items[kept] = index;
-        kept += connection->listed;
-    }
-    connections->listed.count = kept;
-    fl_schedule(sim, FL_TIMER_CONNECTIONS, next);
 }

@@ -48,10 +48,15 @@ FL_RARE static void note_in_transit(const fl_visit *visit) {
     fl_notes(visit)->in_transit = (float)span;
 }
 
-void fl_producer_stop(fl_visit *visit) {
+void fl_producer_take_back(const fl_visit *visit) {
     acknowledge(visit, visit->roles->writer);
     visit->partition->sent -= visit->partition->tail_end - visit->partition->tail_start;
-    fl_traffic_block(visit);
+    fl_change_clocks(visit);
+}
+
+void fl_producer_stop(fl_visit *visit) {
+    fl_producer_take_back(visit);
+    fl_traffic_block(visit->sim, visit->topic, (fl_load){1, visit->partition->rate});
     if (visit->topic->config.acks == 0) {
         note_in_transit(visit);
     }
@@ -145,9 +150,17 @@ static void send_backlog(fl_visit *visit) {
     partition->tail_start = visit->replicas[target].end - present;
     partition->sent += backlog;
     fl_log_extend(visit, target, backlog - present);
+    if (!(visit->roles->status & FL_UNWRITABLE)) {
+        fl_connection_carry(visit, visit->roles->writer, -1);
+        fl_connection_carry(visit, target, 1);
+    }
     visit->roles->writer = target;
     visit->resumed = backlog > present;
-    fl_traffic_unblock(visit, backlog);
+    if (visit->topic->refused > 0) {
+        fl_tell_refusals(visit);
+    }
+    fl_change_clocks(visit);
+    fl_traffic_unblock(visit->sim, visit->topic, (fl_load){1, partition->rate}, (double)backlog);
 }
 
 /* A leader that did not answer had appended what was in flight all the same, and each timeout sent it again. */
@@ -204,7 +217,7 @@ void fl_producer_route(fl_visit *visit) {
             repeat_timed_out(visit);
         }
     }
-    bool accepts = delayed ? visit->roles->watermark == FL_WATERMARK_BEHIND : reached && !fl_is_queued(visit);
+    bool accepts = delayed ? visit->roles->watermark == FL_WATERMARK_BEHIND : reached && !fl_joins_queue(visit);
     if (visit->topic->transactional && fl_transactions_stall(visit, !accepts || delayed)) {
         accepts &= delayed;
     }

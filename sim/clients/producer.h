@@ -12,6 +12,9 @@ void fl_producer_append(const fl_visit *visit);
 /* Stops a flowing partition. Records that have no answer yet go back to the buffer. */
 void fl_producer_stop(fl_visit *visit);
 
+/* The same, for one that its topic already counts as blocked. */
+void fl_producer_take_back(const fl_visit *visit);
+
 /* Finds the producer's target, and starts or stops the flow to it. */
 void fl_producer_route(fl_visit *visit);
 

@@ -39,16 +39,12 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
 }
 
 void fl_topic_advance(const fl_sim *sim, fl_topic_run *topic) {
-    for (int kind = 0; topic->with_status[0] && kind < FL_STATUS_KINDS; kind++) {
-        int32_t troubled = 0;
-        for (int status = 1; status < FL_STATUSES; status++) {
-            troubled += status >> kind & 1 ? topic->with_status[status] : 0;
-        }
-        topic->troubled_time[kind] += troubled * (double)(sim->now - topic->now);
+    for (int kind = 0; fl_has_trouble(topic) && kind < FL_STATUS_KINDS; kind++) {
+        topic->troubled_time[kind] += topic->troubled[kind] * (double)(sim->now - topic->now);
     }
     double offered = fl_greater(sim->demand - topic->demand, 0);
-    topic->clock[BLOCKED] += topic->slope[BLOCKED] * offered;
-    topic->clock[FLOWING] += topic->slope[FLOWING] * offered;
+    topic->clocks.reading[BLOCKED] += topic->slope[BLOCKED] * offered;
+    topic->clocks.reading[FLOWING] += topic->slope[FLOWING] * offered;
     if (topic->blocked_count) {
         double most = fl_lesser(topic->capacity, topic->blocked_rate * delivery_timeout(topic));
         topic->buffered = fl_lesser(topic->buffered + topic->blocked_rate * topic->slope[BLOCKED] * offered, most);
@@ -58,7 +54,7 @@ void fl_topic_advance(const fl_sim *sim, fl_topic_run *topic) {
         topic->refused += waiting - topic->waiting;
     }
     topic->demand += offered;
-    topic->pace = topic->slope[FLOWING] * sim->intensity;
+    topic->clocks.pace = topic->slope[FLOWING] * sim->intensity;
     topic->now = sim->now;
 }
 
@@ -70,21 +66,20 @@ fl_topic_run *fl_topic_now(fl_sim *sim, int32_t index) {
     return topic;
 }
 
-/* The partition reads the other clock from now on, and its count must not jump. */
-static void change_clocks(const fl_visit *visit) {
+void fl_change_clocks(const fl_visit *visit) {
     bool flowing = visit->roles->flowing;
-    visit->partition->phase += visit->partition->rate * (visit->topic->clock[flowing] - visit->topic->clock[!flowing]);
+    const double *reading = visit->topic->clocks.reading;
+    visit->partition->phase += visit->partition->rate * (reading[flowing] - reading[!flowing]);
     visit->roles->flowing = !flowing;
-    mark_dirty(visit->sim, visit->topic);
 }
 
-void fl_traffic_block(const fl_visit *visit) {
-    fl_topic_run *topic = visit->topic;
-    if (!topic->blocked_count++) {
-        topic->expiring_from = visit->sim->now + fl_from_ms(topic->config.delivery_timeout_ms);
+void fl_traffic_block(fl_sim *sim, fl_topic_run *topic, fl_load load) {
+    if (!topic->blocked_count) {
+        topic->expiring_from = sim->now + fl_from_ms(topic->config.delivery_timeout_ms);
     }
-    topic->blocked_rate += visit->partition->rate;
-    change_clocks(visit);
+    topic->blocked_count += load.count;
+    topic->blocked_rate += load.rate;
+    mark_dirty(sim, topic);
 }
 
 int64_t fl_refused_records(const fl_topic_run *topic) {
@@ -99,23 +94,19 @@ FL_RARE void fl_tell_refusals(const fl_visit *visit) {
     }
 }
 
-void fl_traffic_unblock(const fl_visit *visit, int64_t backlog) {
-    fl_topic_run *topic = visit->topic;
-    if (topic->refused > 0) {
-        fl_tell_refusals(visit);
-    }
-    topic->blocked_count--;
-    topic->blocked_rate = topic->blocked_count ? fl_greater(topic->blocked_rate - visit->partition->rate, 0) : 0;
-    topic->buffered = topic->blocked_count ? fl_greater(topic->buffered - (double)backlog, 0) : 0;
-    change_clocks(visit);
+void fl_traffic_unblock(fl_sim *sim, fl_topic_run *topic, fl_load load, double backlog) {
+    topic->blocked_count -= load.count;
+    topic->blocked_rate = topic->blocked_count ? fl_greater(topic->blocked_rate - load.rate, 0) : 0;
+    topic->buffered = topic->blocked_count ? fl_greater(topic->buffered - backlog, 0) : 0;
+    mark_dirty(sim, topic);
 }
 
 /* Lets `clock` of the records that wait in send() into the buffer. */
 static void admit_waiting(fl_topic_run *topic, double clock) {
     topic->waiting -= clock;
     topic->kept += topic->slope[BLOCKED] * clock;
-    topic->clock[BLOCKED] += topic->slope[BLOCKED] * clock;
-    topic->clock[FLOWING] += topic->slope[FLOWING] * clock;
+    topic->clocks.reading[BLOCKED] += topic->slope[BLOCKED] * clock;
+    topic->clocks.reading[FLOWING] += topic->slope[FLOWING] * clock;
     topic->buffered += topic->blocked_rate * topic->slope[BLOCKED] * clock;
 }
 
@@ -148,6 +139,6 @@ void fl_traffic_plan(fl_sim *sim, int32_t index) {
         }
     }
     topic->kept = topic->blocked_count ? fl_lesser(topic->kept, topic->most_kept) : topic->most_kept;
-    topic->pace = topic->slope[FLOWING] * sim->intensity;
+    topic->clocks.pace = topic->slope[FLOWING] * sim->intensity;
     fl_schedule(sim, fl_timer_of_topic(sim, index), due);
 }

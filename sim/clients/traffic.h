@@ -16,9 +16,12 @@ fl_topic_run *fl_topic_now(fl_sim *sim, int32_t topic);
 /* Brings a topic, or a copy of one, up to now. */
 void fl_topic_advance(const fl_sim *sim, fl_topic_run *topic);
 
-/* The partition stops flowing; or starts again, and takes `backlog` records from the buffer. */
-void fl_traffic_block(const fl_visit *visit);
-void fl_traffic_unblock(const fl_visit *visit, int64_t backlog);
+/* Some partitions stop flowing; or start again, and take `backlog` records from the buffer. */
+void fl_traffic_block(fl_sim *sim, fl_topic_run *topic, fl_load load);
+void fl_traffic_unblock(fl_sim *sim, fl_topic_run *topic, fl_load load, double backlog);
+
+/* The partition stops or starts flowing, and so reads the other clock from now on. Its count does not jump. */
+void fl_change_clocks(const fl_visit *visit);
 
 /* The records that send() has refused for want of room. Each is told once, in an event of a blocked partition. */
 int64_t fl_refused_records(const fl_topic_run *topic);

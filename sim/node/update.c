@@ -7,6 +7,7 @@
 #include "sim/clients/applications.h"
 #include "sim/clients/availability.h"
 #include "sim/clients/producer.h"
+#include "sim/clients/queues.h"
 #include "sim/clients/traffic.h"
 #include "sim/log/page_cache.h"
 #include "sim/metadata/elections.h"
@@ -24,9 +25,31 @@ static void pass_time(const fl_visit *visit) {
     }
 }
 
-FL_INLINE_ALL void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition) {
+/* Its log grew only until its connection was held. */
+__attribute__((noinline)) static void stop_with(const fl_visit *visit, fl_connection *connection) {
+    fl_clocks present = visit->topic->clocks;
+    visit->topic->clocks = connection->stopped;
+    if (connection->held_from == visit->sim->now) {
+        pass_time(visit);
+    } else {
+        fl_producer_append(visit);
+        fl_advance_high_watermark(visit);
+    }
+    fl_stop_in_queue(visit, connection);
+    visit->topic->clocks = present;
+}
+
+static void arrive(fl_visit *visit, fl_sim *sim, int32_t partition) {
     fl_visit_survey(visit, sim, partition);
     fl_topic_now(sim, visit->partition->topic);
+    fl_connection *held = fl_may_have_queued(visit) ? fl_hear_from_connection(visit) : NULL;
+    if (held) {
+        stop_with(visit, held);
+    }
+}
+
+FL_INLINE_ALL void fl_visit_begin(fl_visit *visit, fl_sim *sim, int32_t partition) {
+    arrive(visit, sim, partition);
     pass_time(visit);
 }
 
@@ -84,7 +107,6 @@ void fl_prefetch(const fl_sim *sim, const fl_held_replica *held, const fl_held_r
     }
     __builtin_prefetch(&sim->cluster->topics[topic]);
     __builtin_prefetch(&sim->cluster->topics[topic].sizes);
-    __builtin_prefetch(&sim->connections.all[sim->connections.of_slot[held[AHEAD / 2].first_slot]]);
 }
 
 void fl_visit_broker(fl_sim *sim, int32_t node, fl_replica_rule *rule, const void *detail) {
@@ -207,8 +229,7 @@ void fl_finish_catching_up(fl_sim *sim, int32_t node) {
         fl_prefetch(sim, &sim->due.items[i], sim->due.items + sim->due.count);
         fl_held_replica due = sim->due.items[i];
         fl_visit visit;
-        fl_visit_survey(&visit, sim, due.partition);
-        fl_topic_now(sim, visit.partition->topic);
+        arrive(&visit, sim, due.partition);
         if (!is_calm(&visit, due.slot)) {
             pass_time(&visit);
         }

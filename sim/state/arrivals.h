@@ -6,7 +6,7 @@
 /* The records that have reached the buffer for this partition, with the fraction towards the next. */
 static inline double fl_arrived(const fl_visit *visit) {
     const fl_partition *partition = visit->partition;
-    return partition->phase + partition->rate * visit->topic->clock[visit->roles->flowing];
+    return partition->phase + partition->rate * visit->topic->clocks.reading[visit->roles->flowing];
 }
 
 /* The least time until more than `sent` records have arrived, whatever the daily curve does, unless more are diverted.
@@ -19,6 +19,6 @@ static inline fl_time fl_until_next_record(const fl_visit *visit) {
 /* How many of a flowing partition's records arrived in the last `span` microseconds. */
 static inline int64_t fl_arrived_within(const fl_visit *visit, double span) {
     const fl_partition *partition = visit->partition;
-    double then = visit->topic->clock[true] - visit->topic->pace * span;
+    double then = visit->topic->clocks.reading[true] - visit->topic->clocks.pace * span;
     return partition->sent - (int64_t)(partition->phase + partition->rate * then);
 }

@@ -1,21 +1,45 @@
 /* connection.h: what joins one topic's producer to one broker, as a trial goes. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "sim/engine/array.h"
-#include "sim/engine/time.h"
+#include "sim/state/topic.h"
+
+enum { FL_NO_CONNECTION = -1 };
+
+/* Some partitions of a topic, and the records a microsecond that come for them. */
+typedef struct {
+    int32_t count;
+    double rate;
+} fl_load;
 
 typedef struct {
-    int32_t first, count; /* into fl_connections.partitions: those of the topic that the broker holds */
-    int32_t parked;       /* partitions whose requests the broker does not answer until its followers have them */
-    bool listed, held;    /* nothing else gets through while it is held */
-    fl_time held_from;    /* when the first such request is sent, while any is parked */
+    fl_load carried;   /* the partitions that were writable through it when they were last visited */
+    int32_t parked;    /* partitions whose requests the broker does not answer until its followers have them */
+    bool listed, held; /* nothing else gets through while it is held */
+    int32_t topic;
+    fl_time held_from; /* when the first such request is sent, while any is parked */
+    double diverted;   /* how much of the flowing clock has gone to other partitions, while it was held */
+    fl_clocks stopped; /* its topic's, at `held_from` */
 } fl_connection;
 
 typedef struct {
+    int32_t partition;
+    const fl_connection *behind;
+} fl_queued;
+
+/* What stays the same in every trial. */
+typedef struct {
+    int32_t first, count; /* into fl_connections.partitions: those of the topic that the broker holds */
+    fl_load preferred;
+} fl_connection_layout;
+
+/* A broker that holds only one partition of a topic has no connection here, since nothing could queue on it. */
+typedef struct {
     fl_connection *all;
+    fl_connection_layout *layouts;
+    int32_t count;
     int32_t *of_slot;
     int32_t *partitions;
-    FL_ARRAY(int32_t) listed; /* those with a parked partition, or that are yet to be released */
+    FL_ARRAY(fl_connection *) listed; /* those with a parked partition, or that are yet to be released */
+    FL_ARRAY(fl_queued) queued;       /* partitions that were visited while their connection was held */
 } fl_connections;

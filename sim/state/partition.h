@@ -22,7 +22,13 @@ typedef enum {
     FL_WATERMARK_STEADY,
 } fl_watermark;
 
-enum { FL_OFFLINE = 1, FL_UNWRITABLE = 2, FL_UNREADABLE = 4, FL_STATUS_KINDS = 3, FL_STATUSES = 8 };
+/* A status has a bit for each kind of trouble. What is offline is unreadable too. */
+enum { FL_KIND_OFFLINE, FL_KIND_UNWRITABLE, FL_KIND_UNREADABLE, FL_STATUS_KINDS };
+enum {
+    FL_OFFLINE = 1 << FL_KIND_OFFLINE,
+    FL_UNWRITABLE = 1 << FL_KIND_UNWRITABLE,
+    FL_UNREADABLE = 1 << FL_KIND_UNREADABLE
+};
 
 /* What a partition's replicas and its producer are doing. */
 typedef struct {
@@ -73,6 +79,7 @@ typedef struct {
     fl_time force_at;    /* when the operator forces an election, while there is no leader */
     fl_time proposed_at; /* of `proposed_isr` */
     fl_time cached_at;   /* when its page caches were last brought up to date */
+    double diverted;     /* its connection's, as far as `phase` allows for it */
     float in_transit;    /* microseconds of traffic that acks=0 sent to a broker already gone */
     int32_t incident;    /* the last that counted this partition; these two count from 1 */
     int32_t doomed_in;   /* the incident in which a leader was elected without acknowledged records, or 0 */

@@ -4,20 +4,28 @@
 #include "sim/cluster/retention.h"
 #include "sim/state/partition.h"
 
-/* One topic's producers, and its running totals. Clocks count microseconds of traffic at the mean rate. */
+/* Clocks count microseconds of traffic at the mean rate. */
 typedef struct {
-    fl_time now;     /* all below is as of this time */
-    double demand;   /* the clock of what applications have offered */
-    double clock[2]; /* what has reached the buffer, for blocked partitions and for flowing ones */
+    double reading[2]; /* what has reached the buffer, for blocked partitions and for flowing ones */
+    double pace;       /* how fast the latter runs now */
+} fl_clocks;
+
+/* One topic's producers, and its running totals. */
+typedef struct {
+    fl_time now;   /* all below is as of this time */
+    double demand; /* the clock of what applications have offered */
+    fl_clocks clocks;
     double slope[2];
-    int32_t with_status[FL_STATUSES]; /* partitions; for status 0, minus those with any other */
-    bool may_back_up;                 /* the buffer can fill, or records can go elsewhere */
-    bool has_applications;            /* consumers read it, its producers are transactional, or it has coordinators */
+    int32_t troubled[FL_STATUS_KINDS]; /* partitions */
+    int32_t held_connections;
+    bool has_diverted;     /* records have gone elsewhere from a held connection */
+    bool may_back_up;      /* the buffer can fill, or records can go elsewhere */
+    bool has_applications; /* consumers read it, its producers are transactional, or it has coordinators */
     bool transactional;
     bool dirty;
     uint64_t key; /* names it in random draws, wherever it stands in the scenario */
     fl_election_policy policy;
-    double record_size, per_byte, pace; /* pace is how fast the flowing clock runs now */
+    double record_size, per_byte;
     fl_retention retention;
     fl_topic_config config;
 
@@ -39,3 +47,7 @@ typedef struct {
     int64_t refusals_told; /* in events */
     double commit_lag_sum;
 } fl_topic_run;
+
+static inline bool fl_has_trouble(const fl_topic_run *topic) {
+    return topic->troubled[FL_KIND_UNWRITABLE] | topic->troubled[FL_KIND_UNREADABLE];
+}

@@ -41,6 +41,7 @@ static void pass_time(fl_watch *watch, fl_time now) {
     watch->now = now;
     FL_REQUIRE(elapsed >= 0, watch, FL_NO_PARTITION, "event times never fall", "a step went back");
     fl_picture_advance(&watch->before, now);
+    fl_recall_queueing(watch, &watch->before);
     fl_check_bandwidth(watch, elapsed);
     fl_quorum_pass_time(watch);
     for (int32_t fault = 0; fault < watch->policy->fault_count; fault++) {
@@ -125,6 +126,7 @@ static void observe(void *context, fl_sim *sim) {
     fl_events_flush(sim);
     fl_picture_take(&watch->after, sim);
     fl_picture_advance(&watch->after, sim->now);
+    fl_recall_queueing(watch, &watch->after);
     if (!first) {
         follow_deadlines(watch);
     }

@@ -47,6 +47,23 @@ static fl_time longest_between_requests(const fl_visit *now) {
     return fl_from_us(records / (now->partition->rate * (1 - now->sim->config.daily_swing))) + FL_SECOND / 2;
 }
 
+/* The model does not visit a partition that is only held up and released, so it never enters the answers that came
+ * before the wait. The pictures did, and must go on from there. */
+void fl_recall_queueing(fl_watch *watch, const fl_picture *picture) {
+    for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
+        fl_partition *shown = picture->partitions[index].partition;
+        const fl_partition *live = &watch->live->partitions[index];
+        fl_partition_watch *seen = &watch->partitions[index];
+        if (shown->roles.flowing && shown->tail_start == seen->last_queued.kept) {
+            shown->tail_start = MAX(shown->tail_start, seen->last_queued.seen);
+        } else if (picture == &watch->after) {
+            bool only_in_picture = !shown->roles.flowing && live->roles.flowing;
+            seen->last_queued.kept = only_in_picture ? live->tail_start : -1;
+            seen->last_queued.seen = shown->tail_start;
+        }
+    }
+}
+
 void fl_connections_pass_time(fl_watch *watch, int32_t partition) {
     const fl_visit *now = &watch->before.partitions[partition];
     bool overtaken = is_overtaken(&watch->before, now);

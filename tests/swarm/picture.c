@@ -35,6 +35,11 @@ void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
     twin->visited.count = 0;
     twin->visited.capacity = (size_t)cluster->partition_count;
     g_ptr_array_add(picture->copies, twin->visited.items);
+    twin->connections.queued.items = g_new(fl_queued, cluster->partition_count);
+    twin->connections.queued.count = 0;
+    twin->connections.queued.capacity = (size_t)cluster->partition_count;
+    g_ptr_array_add(picture->copies, twin->connections.queued.items);
+    DETACH(twin->connections.all, sim->connections.count);
     DETACH(twin->logs, cluster->slot_count);
     DETACH(twin->partitions, cluster->partition_count);
     DETACH(twin->notes, cluster->partition_count);

@@ -59,6 +59,9 @@ typedef struct {
     bool may_dial_others;
     bool retuned;      /* a `set` has changed its producer's timeouts */
     fl_wait overtaken; /* by other partitions on its connection */
+    struct {
+        int64_t kept, seen; /* its tail's start in the model, and in the picture */
+    } last_queued;
 } fl_partition_watch;
 
 /* What one step's events say of a node. */
@@ -175,6 +178,7 @@ void fl_roll_follow_step(fl_watch *watch, int32_t fault);
 int64_t fl_copies_needed(const fl_visit *now, const fl_partition_state *view);
 
 /* connection_rules.c */
+void fl_recall_queueing(fl_watch *watch, const fl_picture *picture);
 void fl_connections_pass_time(fl_watch *watch, int32_t partition);
 void fl_retransmissions_pass_time(fl_watch *watch, int32_t node);
 bool fl_waits_behind_another(const fl_picture *picture, const fl_visit *now);
