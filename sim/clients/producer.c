@@ -87,9 +87,17 @@ static bool unwritable_for(const fl_visit *visit, int64_t timeout_ms) {
            visit->sim->now - visit->partition->unwritable_since > fl_from_ms(timeout_ms);
 }
 
+/* ProducerBatch.hasReachedDeliveryTimeout. What had no answer as the outage began is older than that, by a commit. */
+static bool may_be_overdue(const fl_visit *visit) {
+    const fl_partition *partition = visit->partition;
+    fl_time in_flight = fl_waits_for_isr(visit) ? (fl_time)partition->commit_lag : 0;
+    return visit->roles->status & FL_UNWRITABLE && visit->sim->now - partition->unwritable_since + in_flight >=
+                                                       fl_from_ms(visit->topic->config.delivery_timeout_ms);
+}
+
 int64_t fl_overdue_records(const fl_visit *visit) {
     const fl_partition *partition = visit->partition;
-    if (!unwritable_for(visit, visit->topic->config.delivery_timeout_ms)) {
+    if (!may_be_overdue(visit)) {
         return 0;
     }
     double kept = partition->rate * visit->topic->kept * visit->sim->intensity;
@@ -119,7 +127,7 @@ FL_RARE static void expire_tail(const fl_visit *visit) {
     acknowledge(visit, visit->roles->writer);
     double timeout = (double)fl_from_ms(visit->topic->config.delivery_timeout_ms);
     int64_t late = partition->tail_end - partition->tail_start - fl_arrived_within(visit, timeout);
-    if (late > 0 && unwritable_for(visit, visit->topic->config.delivery_timeout_ms)) {
+    if (late > 0 && may_be_overdue(visit)) {
         partition->tail_start += late;
         fail(visit, late);
     }
@@ -144,7 +152,7 @@ static void send_backlog(fl_visit *visit) {
     fl_partition *partition = visit->partition;
     const fl_topic_config *config = &visit->topic->config;
     int8_t target = visit->roles->target;
-    int64_t expired = config->acks == 0 || unwritable_for(visit, config->delivery_timeout_ms) ? expire(visit) : 0;
+    int64_t expired = config->acks == 0 || may_be_overdue(visit) ? expire(visit) : 0;
     int64_t present = partition->tail_end > partition->tail_start ? deduplicate(visit, expired) : 0;
     int64_t backlog = fl_max((int64_t)fl_arrived(visit) - partition->sent, present);
     partition->tail_start = visit->replicas[target].end - present;

@@ -68,6 +68,16 @@ static void a_silent_leader_costs_a_timeout_and_then_a_dial_if_it_still_leads(vo
     assert_between(fl_trial_mean("longest_outage_s"), 14.5, 15.2); /* less a little, for the periodic refresh */
 }
 
+/* The outage lasts just the timeout. The records that were in flight as it began, less than a batch, are older. */
+static void a_batch_that_was_in_flight_expires_by_its_own_age(void **state) {
+    (void)state;
+    fl_play_trials(5, "cluster: {brokers: 3, racks: 3, rack_latency: 100ms}\nduration: 1m\n" ORDERS
+                      ", config: {delivery.timeout.ms: 30000}}]\n"
+                      "faults: [{kind: power_loss, broker: 1, at: 10s, for: forever}]");
+    assert_between(fl_trial_mean("longest_outage_s"), 30, 30);
+    assert_between(fl_trial_mean("failed"), 163, 164);
+}
+
 /* Two times in three it has no live connection; it then dials broker 2, for 10 or 30 s, half of the time. */
 static void a_producer_with_no_live_connection_may_dial_another_silent_broker(void **state) {
     (void)state;
@@ -111,6 +121,7 @@ int main(void) {
         folder_test(a_connection_is_held_only_once_its_producer_sends_to_the_stalled_partition),
         folder_test(after_errors_java_retries_each_second_and_librdkafka_reconnects_each_ten),
         folder_test(a_silent_leader_costs_a_timeout_and_then_a_dial_if_it_still_leads),
+        folder_test(a_batch_that_was_in_flight_expires_by_its_own_age),
         folder_test(a_producer_with_no_live_connection_may_dial_another_silent_broker),
         folder_test(after_an_expiry_one_idempotent_producer_in_four_waits_for_the_next),
         folder_test(by_default_one_dead_partition_in_four_fails_only_its_own_records),

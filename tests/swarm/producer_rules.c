@@ -49,8 +49,7 @@ static void check_backlog(fl_watch *watch, const fl_visit *before, const fl_visi
     int64_t sent = after->partition->sent - before->partition->sent - seen->news.expired - seen->news.lost_in_transit;
     double timeout = (double)fl_from_ms(after->topic->config.delivery_timeout_ms);
     double most = after->partition->rate * (1 + after->sim->config.daily_swing) * timeout + 2;
-    double unanswered = (double)MAX(before->partition->tail_end - before->partition->tail_start, 0);
-    FL_REQUIRE((double)sent <= most + unanswered, watch, after->index, delivery_rule,
+    FL_REQUIRE((double)sent <= most, watch, after->index, delivery_rule,
                "%" PRId64 " were still sent, where %.0f arrive in that time", sent, most);
 }
 
@@ -67,7 +66,9 @@ void fl_producer_follow_step(fl_watch *watch, int32_t partition) {
         return;
     }
     if (seen->news.expired) {
-        fl_wait_at_least(watch, about(delivery_rule, after), fl_wait_from(seen->unwritable_since),
+        /* A record's time counts from its sending, so from before the outage if it was in flight then. */
+        fl_time in_flight = config->acks == FL_ACKS_ALL ? (fl_time)after->partition->commit_lag : 0;
+        fl_wait_at_least(watch, about(delivery_rule, after), fl_wait_from(seen->unwritable_since - in_flight),
                          fl_from_ms(config->delivery_timeout_ms));
     }
     if (!before->roles->flowing && after->roles->flowing && !after->topic->may_back_up) {
