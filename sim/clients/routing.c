@@ -75,6 +75,10 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
     bool in_order = fl_is_idempotent(visit) && unanswered_since != FL_NEVER;
     fl_time timed_out = silent ? time_out_of_silence(visit, unanswered_since)
                                : unanswered_since + fl_from_ms(config->request_timeout_ms);
+    if (silent && timed_out < sim->now) {
+        /* Another partition's error has made it ask. The answer comes after whatever else that fault strikes. */
+        return notes->reroute_at = fl_min(notes->reroute_at, sim->now + FL_RETRY_BACKOFF);
+    }
     return fl_min(in_order && (!silent || sim->now <= unanswered_since + fl_from_ms(config->request_timeout_ms))
                       ? FL_NEVER
                       : notes->reroute_at,
