@@ -102,7 +102,8 @@ static bool takes_appends(const fl_visit *visit) {
 
 /* Keyless records go elsewhere only once some have queued for this partition. */
 static bool is_passed_over(const fl_visit *visit) {
-    return !visit->roles->flowing && visit->topic->slope[false] == 0 && visit->partition->rate > 0;
+    return !visit->roles->flowing && visit->partition->rate > 0 &&
+           (visit->topic->slope[false] == 0 || visit->topic->diverted_until > visit->partition->unwritable_since);
 }
 
 /* A follower at the log end is in sync however long ago it fetched. */

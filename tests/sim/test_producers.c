@@ -99,6 +99,19 @@ static void after_an_expiry_one_idempotent_producer_in_four_waits_for_the_next(v
     assert_between(fl_number("s.db", "%s", share), 0, 0);
 }
 
+/* Records queued for partition 0 before the producer turned away, so it does not matter that it turns back at 13 s. */
+static void a_follower_that_keyless_records_have_queued_for_leaves_the_isr_on_time(void **state) {
+    (void)state;
+    fl_play_trials(20,
+                   "cluster: {brokers: 4, racks: 4}\nduration: 1m\n"
+                   "config: {replica.lag.time.max.ms: 4000, broker.session.timeout.ms: 60000}\n"
+                   "topics: [{name: clicks, assignment: [[1, 3], [2, 4]], rate: 0.02/s, keyed: false}]\n"
+                   "faults: [{kind: pause, broker: 3, at: 10s, for: 1m}, {kind: pause, broker: 4, at: 13s, for: 1m}]");
+    assert_between(
+        fl_number("s.db", "SELECT count(*) FROM events WHERE kind = 'isr_shrink' AND time_s BETWEEN 14 AND 16"), 20,
+        20);
+}
+
 #define BUSY                                                                          \
     THREE "topics: [{name: orders, assignment: [[1], [2], [2], [3]], rate: 4MB/s}]\n" \
           "faults: [{kind: crash, broker: 1, at: 10s, for: forever}]\n"
@@ -124,6 +137,7 @@ int main(void) {
         folder_test(a_batch_that_was_in_flight_expires_by_its_own_age),
         folder_test(a_producer_with_no_live_connection_may_dial_another_silent_broker),
         folder_test(after_an_expiry_one_idempotent_producer_in_four_waits_for_the_next),
+        folder_test(a_follower_that_keyless_records_have_queued_for_leaves_the_isr_on_time),
         folder_test(by_default_one_dead_partition_in_four_fails_only_its_own_records),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
