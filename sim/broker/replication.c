@@ -26,7 +26,10 @@ static void stop_following(const fl_visit *visit, int slot) {
     } else {
         int64_t fetched = fl_log_end_before(visit, follower->source, follower->fetch_cycle);
         follower->end = fl_max(follower->end, fl_max(fetched, committed));
-        follower->caught_up_at = visit->sim->now;
+        /* The leader knows nothing of fetches from a zombie. */
+        if (!fl_set_has(visit->roles->leading & ~fl_slot_bit(follower->source), visit->state->leader)) {
+            follower->caught_up_at = visit->sim->now;
+        }
         visit->roles->caught_up &= ~fl_slot_bit(slot);
     }
     follower->high_watermark = fl_min(follower->end, committed);
@@ -64,6 +67,7 @@ static void make_leader(fl_visit *visit, int leader) {
         for (int slot = 0; slot < visit->slot_count; slot++) {
             visit->replicas[slot].caught_up_at = fl_set_has(isr, slot) ? visit->sim->now : -FL_NEVER;
         }
+        visit->replicas[leader].caught_up_at = -FL_NEVER;
         visit->roles->unheard = isr & ~fl_slot_bit(leader);
         visit->lingering &= isr;
         if (fl_log_lacks_acked(visit, leader)) {
@@ -72,7 +76,6 @@ static void make_leader(fl_visit *visit, int leader) {
     }
     visit->replicas[leader].source = (int8_t)leader;
     visit->replicas[leader].epoch_start = visit->replicas[leader].end;
-    visit->replicas[leader].caught_up_at = -FL_NEVER;
     visit->roles->leading |= fl_slot_bit(leader);
 }
 
