@@ -29,9 +29,12 @@ static void measure(fl_sim *sim, int32_t node, dir_use dirs[FL_LOG_DIRS_MAX]) {
         fl_log_size size = fl_log_size_of(&visit, held->slot);
         dirs[dir].used += size.bytes;
         if (size.can_grow && fl_set_has(visit.state->assigned, held->slot)) {
-            double traffic = visit.partition->rate * visit.topic->record_size * (1 + sim->config.daily_swing);
+            /* Keyless records may turn to it, but no more than its topic has. */
+            double rate =
+                fl_lesser(visit.partition->rate * fl_greater(visit.topic->slope[true], 1), visit.topic->total_rate);
             bool written = visit.roles->flowing && fl_set_has(visit.roles->leading | fl_following(&visit), held->slot);
-            *(written ? &dirs[dir].inflow : &dirs[dir].held_up) += traffic * fl_greater(visit.topic->slope[true], 1);
+            *(written ? &dirs[dir].inflow : &dirs[dir].held_up) +=
+                rate * visit.topic->record_size * (1 + sim->config.daily_swing);
             receiving |= (uint64_t)fl_set_has(visit.roles->catching_up, held->slot) << dir;
         }
     }
