@@ -31,7 +31,6 @@ FL_RARE void fl_fetcher_open(fl_sim *sim, int32_t node) {
                             .receiving = true,
                             .cause = sim->cause};
     *FL_PUSH(sim->receivers) = node;
-    fl_note_disk_use(sim, node);
 }
 
 FL_RARE static void count_throttled(fl_sim *sim, int32_t node, const fl_laggard *laggard, int change) {
@@ -150,6 +149,7 @@ static void plan(fl_sim *sim, int32_t node) {
     fetcher->replan = false;
     sim->cause = fetcher->cause;
     fl_emit_lag(sim, node, (int64_t)lag);
+    fl_note_disk_use(sim, node);
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_CATCH_UP),
                 sim->now + fl_min(wait, sim->config.daily_swing > 0 ? daily_step : FL_NEVER));
 }
