@@ -20,11 +20,13 @@ static double fetched_records(const fl_visit *visit, const fl_fetcher *fetcher, 
     return (fetcher->served[laggard->quota] + laggard->own_speed * fetcher->clock) * visit->topic->per_byte;
 }
 
-static double position_of(const fl_visit *visit, int slot) {
+double fl_catch_up_reach(const fl_visit *visit, int slot) {
     const fl_laggard *laggard = laggard_of(visit, slot);
-    double position =
-        laggard->origin + fetched_records(visit, fl_fetcher_now(visit->sim, fetcher_of(visit, slot)), laggard);
-    return fl_lesser(position, (double)visit->replicas[visit->replicas[slot].source].end);
+    return laggard->origin + fetched_records(visit, fl_fetcher_now(visit->sim, fetcher_of(visit, slot)), laggard);
+}
+
+static double position_of(const fl_visit *visit, int slot) {
+    return fl_lesser(fl_catch_up_reach(visit, slot), (double)visit->replicas[visit->replicas[slot].source].end);
 }
 
 int64_t fl_one_fetch(const fl_visit *visit, int slot) {

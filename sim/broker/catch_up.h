@@ -10,6 +10,9 @@ int64_t fl_one_fetch(const fl_visit *visit, int slot);
 void fl_catch_up_start(fl_visit *visit, int slot);
 void fl_catch_up_stop(const fl_visit *visit, int slot);
 
+/* Where its log would end by now, if its leader's had not. */
+double fl_catch_up_reach(const fl_visit *visit, int slot);
+
 /* Records a microsecond. */
 double fl_catch_up_speed(const fl_visit *visit, int slot);
 

@@ -172,7 +172,14 @@ __attribute__((noinline)) void fl_note_log_growth(const fl_visit *visit) {
         double speed = fl_set_has(roles->catching_up, (int)slot) ? fl_catch_up_speed(visit, (int)slot)
                        : from == roles->writer                   ? pace
                                                                  : 0;
-        fl_page_cache_grow(visit, (int)slot, visit->replicas[from].end, speed);
+        int64_t end = visit->replicas[from].end;
+        int64_t reach = fl_set_has(roles->catching_up, (int)slot) ? (int64_t)fl_catch_up_reach(visit, (int)slot) : end;
+        if (reach > end) {
+            fl_page_cache_grow_to_meet(visit, (int)slot, reach, speed, end,
+                                       visit->replicas[slot].source == roles->writer ? pace : 0);
+        } else {
+            fl_page_cache_grow(visit, (int)slot, end, speed);
+        }
     }
     fl_notes(visit)->cached_at = visit->sim->now;
 }

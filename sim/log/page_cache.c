@@ -73,6 +73,15 @@ void fl_page_cache_grow(const fl_visit *visit, int slot, int64_t end, double spe
     }
 }
 
+/* Two stretches over the same time, of which end_at takes the lower. */
+void fl_page_cache_grow_to_meet(const fl_visit *visit, int slot, int64_t reach, double speed, int64_t end,
+                                double pace) {
+    int64_t from = cache_of(visit, slot)->end;
+    fl_page_cache_grow(visit, slot, reach, speed);
+    cache_of(visit, slot)->end = from;
+    fl_page_cache_grow(visit, slot, end, pace);
+}
+
 void fl_page_cache_clip(const fl_visit *visit, int slot) {
     cache_of(visit, slot)->end = fl_min(cache_of(visit, slot)->end, visit->replicas[slot].end);
 }

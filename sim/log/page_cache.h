@@ -32,6 +32,9 @@ void fl_page_caches_begin(const fl_visit *visit);
 /* The log has grown to `end` since the last visit, lately at `speed` records a microsecond. */
 void fl_page_cache_grow(const fl_visit *visit, int slot, int64_t end, double speed);
 
+/* Likewise, for a follower that would have got to `reach`, had it not met its leader's `end`, which grows at `pace`. */
+void fl_page_cache_grow_to_meet(const fl_visit *visit, int slot, int64_t reach, double speed, int64_t end, double pace);
+
 /* The log has been cut. */
 void fl_page_cache_clip(const fl_visit *visit, int slot);
 

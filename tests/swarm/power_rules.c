@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "sim/log/page_cache.h"
+#include "sim/state/health.h"
 #include "tests/swarm/watch.h"
 
 /* Followers that catch up finish in batches, late by the greater of these. */
@@ -13,6 +14,7 @@ typedef struct {
     double demand; /* the daily curve's integral */
     int64_t end;
     double late; /* if it caught up just before, by how long at most */
+    double slow; /* the records a microsecond of mean traffic that a slow follower fetches from now on, or 0 */
 } sample;
 
 typedef struct {
@@ -37,7 +39,10 @@ void fl_note_log_ends(fl_watch *watch, const fl_picture *picture) {
         const fl_visit *now = &picture->partitions[index];
         FL_EACH_SLOT(slot, fl_all_slots(now)) {
             GArray **growth = &watch->partitions[index].growth[slot];
-            sample latest = {watch->now, now->sim->demand, end_of(now, (int)slot), lateness(now, (int)slot)};
+            sample latest = {watch->now, now->sim->demand, end_of(now, (int)slot), lateness(now, (int)slot), 0};
+            if (fl_set_has(now->roles->catching_up & now->slow, (int)slot)) {
+                latest.slow = now->partition->rate * fl_speed_of(now->sim, now->nodes[slot], index, false);
+            }
             *growth = g_array_append_val(*growth ? *growth : g_array_new(FALSE, FALSE, sizeof latest), latest);
         }
     }
@@ -46,7 +51,7 @@ void fl_note_log_ends(fl_watch *watch, const fl_picture *picture) {
 void fl_note_cut(fl_watch *watch, const fl_visit *now, int slot, int64_t end) {
     GArray *growth = watch->partitions[now->index].growth[slot];
     if (growth) {
-        sample cut = {watch->now, now->sim->demand, end, 0};
+        sample cut = {watch->now, now->sim->demand, end, 0, 0};
         g_array_append_val(growth, cut);
     }
 }
@@ -57,11 +62,16 @@ static double demand_at(const fl_sim *sim, double time) {
     return time + sim->config.daily_swing * (sin((time - peak) * turn) + sin(peak * turn)) / turn;
 }
 
-/* Between two steps a log grows with time, as it catches up, or with the daily curve. */
+/* Between two steps a log grows with time, as it catches up, or with the daily curve. A slow follower keeps its own
+ * speed until it meets a leader whose producers are held up. */
 static bounds between(const fl_sim *sim, const sample *from, const sample *to, double time) {
     double by_time = (time - (double)from->time) / (double)(to->time - from->time);
     double by_demand = (demand_at(sim, time) - from->demand) / (to->demand - from->demand);
     double grown = (double)(to->end - from->end);
+    if (from->slow > 0 && grown + 1 < from->slow * (to->demand - from->demand)) {
+        double fetched = MIN(from->slow * (demand_at(sim, time) - from->demand), grown);
+        return (bounds){(double)from->end + grown * by_demand, (double)from->end + fetched};
+    }
     return (bounds){(double)from->end + grown * MIN(by_time, by_demand),
                     (double)from->end + grown * MAX(by_time, by_demand)};
 }
