@@ -122,6 +122,9 @@ void fl_process_stop(fl_sim *sim, int32_t node) {
     broker->shutdown_tries = 0;
     broker->retry_at = sim->now + fl_jitter(sim, node, sim->now, FL_MILLISECOND);
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), sim->now + shutdown_deadline);
+    if (broker->fenced || broker->session_lost) {
+        fl_node_changed(sim, node); /* It is in no ISR, so it stops fetching now. */
+    }
     fl_hurry_heartbeat(sim, node);
 }
 

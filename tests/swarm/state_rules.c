@@ -35,7 +35,10 @@ static bool serves(const fl_visit *now, int slot) {
 
 static bool can_follow(const fl_visit *now, int slot) {
     const fl_partition_state *own = fl_view(now, slot);
-    if (own->leader == slot || !fl_set_has(now->partition->roles.leading, own->leader) || !has_log_open(now, slot)) {
+    const fl_broker *broker = &now->sim->nodes[now->nodes[slot]];
+    bool has_left = broker->phase == FL_STOPPING && (broker->fenced || broker->shutting_down);
+    if (has_left || own->leader == slot || !fl_set_has(now->partition->roles.leading, own->leader) ||
+        !has_log_open(now, slot)) {
         return false;
     }
     return fl_view(now, own->leader)->leader_epoch == own->leader_epoch &&
