@@ -134,6 +134,11 @@ void fl_ledger_follow_step(fl_watch *watch, int32_t partition, fl_shadow_log wri
     fl_partition_watch *seen = &watch->partitions[partition];
     seen->at_risk |= before->topic->config.acks != FL_ACKS_ALL || after->topic->config.acks != FL_ACKS_ALL;
     seen->fewest_copies = MIN(seen->fewest_copies, MIN(promised_copies(before), promised_copies(after)));
+    /* PartitionReassignmentRevert takes the new replicas out of the ISR, however few that leaves. */
+    if (before->state->adding & before->state->isr & ~after->state->assigned) {
+        fl_slot_set left = (after->state->isr | after->state->elr) & after->state->assigned;
+        seen->fewest_copies = MIN(seen->fewest_copies, fl_set_size(left));
+    }
     follow_answers(watch, before, after, written);
     check_tiered_loss(watch, before);
     note_ageing(seen, before);

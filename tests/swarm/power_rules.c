@@ -13,6 +13,7 @@ typedef struct {
     fl_time time;
     double demand; /* the daily curve's integral */
     int64_t end;
+    double rate; /* at which records come from now on, with keyless ones from blocked partitions */
     double late; /* if it caught up just before, by how long at most */
     double slow; /* the records a microsecond of mean traffic that a slow follower fetches from now on, or 0 */
 } sample;
@@ -39,7 +40,8 @@ void fl_note_log_ends(fl_watch *watch, const fl_picture *picture) {
         const fl_visit *now = &picture->partitions[index];
         FL_EACH_SLOT(slot, fl_all_slots(now)) {
             GArray **growth = &watch->partitions[index].growth[slot];
-            sample latest = {watch->now, now->sim->demand, end_of(now, (int)slot), lateness(now, (int)slot), 0};
+            sample latest = {watch->now, now->sim->demand, end_of(now, (int)slot),
+                             .rate = now->partition->rate * now->topic->slope[true], .late = lateness(now, (int)slot)};
             if (fl_set_has(now->roles->catching_up & now->slow, (int)slot)) {
                 latest.slow = now->partition->rate * fl_speed_of(now->sim, now->nodes[slot], index, false);
             }
@@ -51,7 +53,7 @@ void fl_note_log_ends(fl_watch *watch, const fl_picture *picture) {
 void fl_note_cut(fl_watch *watch, const fl_visit *now, int slot, int64_t end) {
     GArray *growth = watch->partitions[now->index].growth[slot];
     if (growth) {
-        sample cut = {watch->now, now->sim->demand, end, 0, 0};
+        sample cut = {.time = watch->now, .demand = now->sim->demand, .end = end};
         g_array_append_val(growth, cut);
     }
 }
@@ -85,8 +87,8 @@ static bounds end_at(const GArray *growth, const fl_visit *now, double time) {
         kept = MIN(kept, (double)later[-1].end);
     }
     bounds then = {kept, kept};
-    if (time < 0) { /* An aged log grew before the trial too, unless it starts at a standstill. */
-        then.least = MAX((double)first->end + now->partition->rate * demand_at(now->sim, time), 0);
+    if (time < 0) { /* An aged log grew before the trial too, as it does at its start, or stood still. */
+        then.least = MAX((double)first->end + MAX(first->rate, now->partition->rate) * demand_at(now->sim, time), 0);
         then.most = now->sim->cluster->start || now->sim->starts_unwritable ? kept : then.least;
     } else if (later > first && (double)later->time > time) {
         then = between(now->sim, later - 1, later, time);
@@ -116,11 +118,12 @@ static bounds at_risk(const fl_visit *now, int slot) {
     return (bounds){MIN(age.least, since_flush), MIN(age.most, since_flush)};
 }
 
-/* A fetch, some rounding, and the bend of the daily curve, which the model takes for straight. */
+/* A fetch, with any keyless records that have turned to it; some rounding, and the bend of the daily curve, which the
+ * model takes for straight. */
 static double tolerance(const fl_visit *now, int slot, double age) {
     double swing = now->sim->config.daily_swing;
-    return 3 + now->partition->rate *
-                   ((1 + swing) * 2 * now->replicas[slot].fetch_cycle + swing * G_PI * age * age / (double)FL_DAY);
+    double fetch = MAX(now->topic->slope[true], 1) * now->replicas[slot].fetch_cycle;
+    return 3 + now->partition->rate * ((1 + swing) * 2 * fetch + swing * G_PI * age * age / (double)FL_DAY);
 }
 
 static void check_power_cut(fl_watch *watch, const fl_visit *before, int slot, int64_t end) {

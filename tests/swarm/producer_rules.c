@@ -65,6 +65,9 @@ void fl_producer_follow_step(fl_watch *watch, int32_t partition) {
     if (seen->retuned) {
         return;
     }
+    if (is_idempotent(before) && !is_idempotent(after)) {
+        seen->with_zombie.renewed = watch->now; /* Only a refresh from now on frees it. */
+    }
     if (seen->news.expired) {
         /* A record's time counts from its sending, so from before the outage if it was in flight then. */
         fl_time in_flight = config->acks == FL_ACKS_ALL ? (fl_time)after->partition->commit_lag : 0;

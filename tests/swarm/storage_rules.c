@@ -24,15 +24,18 @@ fl_kept fl_kept_of(const fl_visit *now) {
     double bytes = config->cleanup_policy & FL_DELETE ? limit_of(config->retention_bytes) : INFINITY;
     ms = MIN(ms, kept.tiered ? limit_of(config->local_retention_ms) : INFINITY);
     bytes = MIN(bytes, kept.tiered ? limit_of(config->local_retention_bytes) : INFINITY);
-    kept.least = MIN(rate > 0 ? rate * ms * FL_MILLISECOND : INFINITY, bytes / topic->record_size);
-    kept.segment = (double)config->segment_bytes / topic->record_size;
-    kept.segment = MAX(MIN(kept.segment, rate * (double)fl_from_ms(config->segment_ms)), 1);
+    kept.least = MIN(rate > 0 ? rate * (ms * FL_MILLISECOND) : INFINITY, bytes / topic->record_size);
+    double full_segment = (double)config->segment_bytes / topic->record_size;
+    kept.segment = MAX(MIN(full_segment, rate * (double)fl_from_ms(config->segment_ms)), 1);
     double given = topic->sizes ? topic->sizes[now->index - topic->first_partition] / topic->record_size : 0;
     bool steady = config->cleanup_policy & FL_COMPACT || topic->trimmed;
     if (steady) {
         kept.least = MIN(kept.least, MAX(topic->sizes ? given : kept.segment, rate * FL_MINUTE));
     }
     kept.most = kept.least + (steady ? 1 : kept.segment) + ((double)now->sim->now < ms * FL_MILLISECOND ? given : 0);
+    if (rate == 0) { /* Retention deletes whole segments, and only an append rolls one by its age. */
+        kept.most = MAX(kept.most, MIN(kept.least + full_segment, given));
+    }
     return kept;
 }
 
