@@ -69,7 +69,13 @@ static void check_bound(fl_watch *watch, const fl_visit *after) {
     FL_EACH_SLOT(slot, fl_all_slots(after) & ~(seen->news.damaged | seen->news.deleted)) {
         held = MAX(held, fl_shadow_common(seen->logs[slot], seen->committed));
     }
-    int64_t lacking = held - fl_shadow_common(seen->logs[after->state->leader], seen->committed);
+    /* The end of a follower that keeps up is fixed only as it stops following, which this step made it do. */
+    const fl_visit *before = &watch->before.partitions[after->index];
+    int8_t leader = after->state->leader;
+    fl_shadow_log log = fl_set_has(before->roles->caught_up, leader)
+                            ? fl_shadow_prefix(seen->logs[before->replicas[leader].source], after->replicas[leader].end)
+                            : seen->logs[leader];
+    int64_t lacking = held - fl_shadow_common(log, seen->committed);
     int64_t records = config->unclean_election_max_lost_records;
     double in_time = after->partition->rate * (double)fl_from_ms(config->unclean_election_max_lost_ms);
     FL_REQUIRE((records == FL_UNLIMITED || lacking <= records) &&
