@@ -173,6 +173,9 @@ __attribute__((noinline)) void fl_applications_update(const fl_visit *visit) {
     fl_time was_unwritable = unwritable_for(visit);
     meet_leader(visit);
     fl_availability_update(visit);
+    if (visit->topic->transactional && visit->roles->watermark == FL_WATERMARK_BEHIND) {
+        fl_transactions_stall(visit, true); /* A slow follower may have fallen behind since the producer was routed. */
+    }
     fl_clientele *clientele = fl_clientele_of(visit);
     if (!clientele->unsettled && !visit->roles->status) {
         return;
