@@ -16,15 +16,16 @@ static const fl_time shutdown_deadline = 5 * FL_MINUTE;
 
 void fl_node_changed(fl_sim *sim, int32_t node) {
     fl_health before = sim->health[node];
+    bool held_clients = sim->applications.clienteles && sim->nodes[node].silent_since != FL_NEVER;
     fl_update_health(sim, node);
     if (sim->cluster->nodes[node].voter) {
         fl_quorum_review(sim);
     }
     if (fl_is_broker(sim, node)) {
         sim->membership->review(sim, node);
-        /* A broker that serves nothing matters only to producers that still wait for it. */
+        /* A broker that serves nothing matters only to clients that still wait for it. */
         fl_health either = before | sim->health[node];
-        if ((either >> FL_LANE_SERVING | either >> FL_LANE_FETCHING) & 1 || sim->alarms.heap.count ||
+        if ((either >> FL_LANE_SERVING | either >> FL_LANE_FETCHING) & 1 || held_clients || sim->alarms.heap.count ||
             fl_timers_due(&sim->timers, fl_timer_of_node(node, FL_TIMER_WAKE)) < FL_NEVER) {
             fl_refresh_broker(sim, node);
         }
