@@ -97,8 +97,8 @@ fl_decision fl_decide_reassignment(fl_partition_state *state, fl_slot_list targe
 fl_decision fl_decide_cancellation(fl_partition_state *state, fl_proposal proposal, const fl_election_policy *policy) {
     fl_slot_set dropped = state->adding;
     fl_slot_set kept = state->assigned & ~dropped;
-    bool empties_isr = state->isr && !(state->isr & kept);
-    if (!(dropped | state->removing) || (empties_isr && !(policy->unclean && proposal.usable & kept))) {
+    bool unclean = !(state->isr & kept); /* PartitionReassignmentRevert: even if the ISR was empty already */
+    if (!(dropped | state->removing) || (unclean && !(policy->unclean && proposal.usable & kept))) {
         return (fl_decision){.changed = false};
     }
     fl_partition_state before = *state;
