@@ -44,6 +44,7 @@ static void pass_time(fl_watch *watch, fl_time now) {
     fl_recall_queueing(watch, &watch->before);
     fl_check_bandwidth(watch, elapsed);
     fl_quorum_pass_time(watch);
+    fl_transactions_pass_time(watch, now - elapsed);
     for (int32_t fault = 0; fault < watch->policy->fault_count; fault++) {
         if (watch->policy->faults[fault].kind == FL_FAULT_ROLLING_RESTART) {
             fl_roll_pass_time(watch, fault);
@@ -120,7 +121,9 @@ static void observe(void *context, fl_sim *sim) {
     fl_watch *watch = context;
     bool first = watch->steps++ == 0;
     watch->live = sim;
-    if (!first) {
+    if (first) {
+        watch->readers = g_new0(fl_client_wait, fl_link_count(sim));
+    } else {
         pass_time(watch, sim->now);
     }
     fl_events_flush(sim);
@@ -145,6 +148,9 @@ static void observe(void *context, fl_sim *sim) {
             fl_check_power_cuts(watch, index);
             fl_ledger_follow_step(watch, index, written);
         }
+        if (!first) {
+            fl_transactions_follow_step(watch, index);
+        }
         seen->unwritable_since = seen->news.outage_ended ? sim->now : seen->unwritable_since;
         seen->news = (fl_step_news){0};
     }
@@ -161,6 +167,8 @@ static void begin_watch(fl_watch *watch, const fl_study *study) {
                         .before = fl_picture_new(cluster),
                         .after = fl_picture_new(cluster),
                         .partitions = g_new0(fl_partition_watch, cluster->partition_count),
+                        .topics = g_new0(fl_topic_watch, cluster->topic_count),
+                        .unread_time = g_new0(double, cluster->consumer_count),
                         .rolls = g_new0(fl_roll_watch, study->policies[0].fault_count),
                         .nodes = g_new0(fl_node_watch, cluster->node_count),
                         .events = g_array_new(FALSE, FALSE, sizeof(fl_event))};
@@ -172,6 +180,7 @@ static void begin_watch(fl_watch *watch, const fl_study *study) {
         for (int slot = 0; slot < FL_SLOTS_MAX; slot++) {
             watch->partitions[index].in_step_at[slot] = fl_set_has(state.isr, slot) ? 0 : -FL_NEVER;
         }
+        watch->partitions[index].loaded_by = state.leader;
         watch->partitions[index].history = fl_tree_new();
         watch->partitions[index].fewest_copies = cluster->start ? fl_set_size(state.isr | state.elr) : FL_SLOTS_MAX;
         watch->partitions[index].last_change =
@@ -189,6 +198,9 @@ static void end_watch(fl_watch *watch) {
     fl_picture_free(&watch->before);
     fl_picture_free(&watch->after);
     g_free(watch->partitions);
+    g_free(watch->topics);
+    g_free(watch->readers);
+    g_free(watch->unread_time);
     g_free(watch->nodes);
     g_free(watch->rolls);
     g_array_unref(watch->events);

@@ -81,6 +81,9 @@ static void note_news(fl_watch *watch, const fl_event *event) {
         seen->news.expired += event->records;
     } else if (event->kind == FL_EVENT_OUTAGE) {
         seen->news.outage_ended = true;
+    } else if (event->kind == FL_EVENT_HANGING_TRANSACTION) {
+        seen->news.hung = true;
+        watch->topics[watch->policy->cluster.partitions[event->partition].topic].hangs++;
     }
 }
 

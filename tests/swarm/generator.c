@@ -10,6 +10,7 @@ enum { TOPICS_MAX = 3, PARTITIONS_MAX = 4, BROKERS_MAX = 6 };
 /* One seed in this many makes a large cluster. */
 enum { LARGE_EACH = 200, LARGE_TOPICS_MAX = 16, LARGE_PARTITIONS_MAX = 120 };
 
+/* Of this many seeds, one has a consumer group, and another has a group and transactions. */
 enum { CONSUMERS_EACH = 8 };
 
 /* Enough to fill a batch, now and then. */
@@ -22,7 +23,7 @@ typedef struct {
     int topics, partitions[LARGE_TOPICS_MAX];
     bool zookeeper, may_tier;
     const char *version;
-    bool large, aged, imported, heals;
+    bool large, aged, imported, heals, transactions;
     int window, grain; /* faults start within the one, at multiples of the other; in milliseconds */
     double traffic;    /* bytes a second, of all topics */
 } swarm;
@@ -106,6 +107,18 @@ static const setting traffic_settings[] = {
     WORDS("idle", "50%"),    RANGE("producers", 2, 20, ""), WORDS("client", "librdkafka"),
 };
 
+/* Without these a transaction would seldom hang, and a coordinator would load in no time. */
+static const setting transaction_settings[] = {
+    WORDS("client_redeploy", "1ms", "1s", "1m"),
+    WORDS("client_repair", "0s", "20s", "5m"),
+    RANGE("coordinator_load", 1, 1000, "MB/s"),
+};
+
+/* Kafka refuses a transactional producer that changes either. */
+static bool is_allowed(const swarm *plan, const setting *which) {
+    return !plan->transactions || (strcmp(which->key, "acks") != 0 && strcmp(which->key, "enable.idempotence") != 0);
+}
+
 static void put_setting(fl_dice dice, const setting *which) {
     if (which->words) {
         fl_put(dice, "%s: %s", which->key, fl_roll_word(dice, which->words));
@@ -117,7 +130,7 @@ static void put_setting(fl_dice dice, const setting *which) {
 /* As lines of a flow mapping. The first `favoured` are set in half of all cases. */
 static void put_some(const swarm *plan, const setting *settings, size_t count, size_t favoured, int indent) {
     for (size_t i = 0; i < count; i++) {
-        if (fl_chance(plan->dice, i < favoured ? 50 : plan->variety)) {
+        if (fl_chance(plan->dice, i < favoured ? 50 : plan->variety) && is_allowed(plan, &settings[i])) {
             fl_put(plan->dice, "%*s", indent, "");
             put_setting(plan->dice, &settings[i]);
             fl_put(plan->dice, ",\n");
@@ -192,6 +205,9 @@ static void put_topic(swarm *plan, int index) {
     put_some(plan, traffic_settings, G_N_ELEMENTS(traffic_settings), 0, 4);
     fl_put(dice, "    config: {\n");
     put_some(plan, topic_settings, G_N_ELEMENTS(topic_settings), 3, 6);
+    if (plan->transactions && (index == 0 || fl_chance(dice, 50))) {
+        fl_put(dice, "      transactional.id: p%d,\n", index);
+    }
     if (plan->may_tier && fl_chance(dice, plan->variety)) {
         fl_put(dice, "      remote.storage.enable: true, %s,\n",
                FL_ONE_OF(dice, "local.retention.ms: 1000", "local.retention.bytes: 100000", "local.retention.ms: -2"));
@@ -231,6 +247,9 @@ static void put_cluster(swarm *plan) {
         fl_put(dice, " disk_full_delay: %s,\n", FL_ONE_OF(dice, "0s", "30s", "10m"));
     }
     put_some(plan, machine_settings, G_N_ELEMENTS(machine_settings), 1, 2);
+    if (plan->transactions) {
+        put_some(plan, transaction_settings, G_N_ELEMENTS(transaction_settings), 3, 2);
+    }
     fl_put(dice, "  }\nconfig: {\n");
     put_some(plan, broker_settings, G_N_ELEMENTS(broker_settings), 0, 2);
     fl_put(dice, "  }\n");
@@ -330,8 +349,9 @@ static void put_action(const swarm *plan, fl_fault_kind kind) {
         fl_put(dice, ", type: %s", FL_ONE_OF(dice, "preferred", "unclean"));
     } else if (kind == FL_FAULT_SET) {
         int last = fl_chance(dice, 50) ? 2 : G_N_ELEMENTS(topic_settings) - 1;
+        const setting *which = &topic_settings[fl_roll(dice, 0, last)];
         fl_put(dice, ", config: {");
-        put_setting(dice, &topic_settings[fl_roll(dice, 0, last)]);
+        put_setting(dice, is_allowed(plan, which) ? which : topic_settings);
         fl_put(dice, "}");
     }
 }
@@ -364,7 +384,20 @@ static void put_consumers(const swarm *plan) {
            "  - {name: __consumer_offsets, rate: 0.1/s, record.size: 100B, partitions: 1, replication.factor: %d}\n",
            roll_replica_count(plan));
     fl_put(dice, "consumers:\n  - {group: g, topics: [\"t*\"], members: %d", fl_roll(dice, 1, 3));
+    if (plan->transactions) {
+        fl_put(dice, ", config: {isolation.level: read_%s}", fl_chance(dice, 75) ? "committed" : "uncommitted");
+    }
     fl_put(dice, ", client: %s}\n", FL_ONE_OF(dice, "java", "librdkafka"));
+}
+
+/* Likewise for the producers' coordinators. Each producer writes 30 records a second to its own. */
+static void put_transaction_state(swarm *plan) {
+    fl_dice dice = plan->dice;
+    plan->traffic += 2 * 30 * 100;
+    fl_put(dice, "  - {name: __transaction_state, rate: 1/s, record.size: 100B, partitions: %d", fl_roll(dice, 1, 2));
+    fl_put(dice, ", replication.factor: %d, config: {\n", roll_replica_count(plan));
+    put_some(plan, topic_settings, 2, 2, 6);
+    fl_put(dice, "    }}\n");
 }
 
 char *fl_swarm_scenario(uint32_t seed) {
@@ -378,6 +411,7 @@ char *fl_swarm_scenario(uint32_t seed) {
     plan.log_dirs = fl_roll(dice, 1, 3);
     plan.topics = plan.large ? fl_roll(dice, 1, LARGE_TOPICS_MAX) : fl_roll_scale(dice, 1, TOPICS_MAX);
     plan.imported = fl_chance(dice, 15);
+    plan.transactions = seed % CONSUMERS_EACH == 2 && !plan.imported;
     plan.zookeeper = fl_chance(dice, 30);
     plan.version = plan.zookeeper
                        ? FL_ONE_OF(dice, "2.8", "3.6", "3.7", "3.9")
@@ -399,7 +433,10 @@ char *fl_swarm_scenario(uint32_t seed) {
     for (int topic = 0; topic < plan.topics; topic++) {
         put_topic(&plan, topic);
     }
-    if (seed % CONSUMERS_EACH == 1 && !plan.imported) {
+    if (plan.transactions) {
+        put_transaction_state(&plan);
+    }
+    if ((seed % CONSUMERS_EACH == 1 && !plan.imported) || plan.transactions) {
         put_consumers(&plan);
     }
     put_cluster(&plan);

@@ -52,7 +52,13 @@ static void follow_answers(fl_watch *watch, const fl_visit *before, const fl_vis
     }
     int64_t late = unaccounted(seen, after);
     bool lagging = was->roles.watermark == FL_WATERMARK_BEHIND || is->roles.watermark == FL_WATERMARK_BEHIND;
-    if (late > 0 && (lagging || (was->roles.flowing && late <= written.end - answered))) {
+    bool resumed = !was->roles.flowing || is->roles.writer != was->roles.writer;
+    if (late > 0 && after->topic->transactional && resumed && !is->roles.flowing && seen->news.outage_ended) {
+        /* One transaction ended, and the next wrote the backlog here before it stalled on another partition. */
+        seen->unanswered_from = is->tail_start - late;
+        acknowledge(watch, after->index, seen->logs[is->roles.writer],
+                    MIN(is->tail_start, after->replicas[is->roles.writer].high_watermark));
+    } else if (late > 0 && (lagging || (was->roles.flowing && late <= written.end - answered))) {
         follow_late_answers(watch, after, written, late);
     }
     seen->unanswered_from = is->tail_start;

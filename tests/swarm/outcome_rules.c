@@ -29,7 +29,9 @@ static void check_against_watch(fl_watch *watch, const fl_outcome *outcome) {
         own[FL_METRIC_ELECTIONS] += event->kind == FL_EVENT_ELECTION || event->kind == FL_EVENT_UNCLEAN_ELECTION;
         own[FL_METRIC_UNCLEAN_ELECTIONS] += event->kind == FL_EVENT_UNCLEAN_ELECTION;
         own[FL_METRIC_CHANGES] += event->kind <= FL_EVENT_LAST_CHANGE;
+        own[FL_METRIC_HANGING_TRANSACTIONS] += event->kind == FL_EVENT_HANGING_TRANSACTION;
     }
+    check_metric(watch, outcome, FL_METRIC_HANGING_TRANSACTIONS, own[FL_METRIC_HANGING_TRANSACTIONS], "events are");
     for (fl_metric metric = 0; metric <= FL_METRIC_CHANGES; metric++) {
         if (metric != FL_METRIC_FAILED && !(metric == FL_METRIC_ACKED && watch->untracked)) {
             check_metric(watch, outcome, metric, own[metric], "the checker has");
@@ -74,6 +76,8 @@ static double traffic_time(const fl_watch *watch) {
 static void check_topic(fl_watch *watch, int32_t index, const double *values) {
     const fl_topic *topic = &watch->policy->cluster.topics[index];
     const fl_topic_run *run = &watch->before.sim->topics[index];
+    FL_REQUIRE(!topic->transactional || values[FL_METRIC_DUPLICATES] == 0, watch, topic->first_partition,
+               "a transactional producer repeats no record", "its topic has %.0f", values[FL_METRIC_DUPLICATES]);
     double rate = 0;
     double pending = 0;
     double expired = 0;
@@ -114,6 +118,9 @@ static void check_group(fl_watch *watch, const fl_outcome *outcome, int32_t inde
     double share = outcome->consumers[index].values[FL_CONSUMER_CANNOT_READ];
     FL_REQUIRE(share >= least * (1 - 1e-9) && share <= 1 + 1e-9, watch, FL_NO_PARTITION,
                "a group cannot read what is offline", "cannot_read is %.12g, and offline %.12g", share, least);
+    double own = watch->unread_time[index] / partitions / (double)watch->duration;
+    FL_REQUIRE(fabs(share - own) <= 1e-9 * own, watch, FL_NO_PARTITION, "the metrics add up",
+               "cannot_read is %.12g; the checker has %.12g", share, own);
 }
 
 void fl_check_outcome(fl_watch *watch, const fl_outcome *outcome) {

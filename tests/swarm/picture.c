@@ -25,6 +25,12 @@ static void *copy(fl_picture *picture, const void *items, size_t size) {
 
 #define DETACH(array, count) ((array) = copy(picture, array, (size_t)(count) * sizeof *(array)))
 
+int32_t fl_link_count(const fl_sim *sim) {
+    const fl_clientele *all = sim->applications.clienteles;
+    int32_t last = sim->cluster->partition_count - 1;
+    return all ? all[last].first_link + all[last].link_count : 0;
+}
+
 void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
     const fl_cluster *cluster = sim->cluster;
     fl_sim *twin = picture->sim;
@@ -48,6 +54,9 @@ void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
     DETACH(twin->health, cluster->node_count);
     DETACH(twin->replicas, cluster->slot_count);
     DETACH(twin->views, cluster->slot_count);
+    DETACH(twin->applications.clienteles, cluster->partition_count);
+    DETACH(twin->applications.links, fl_link_count(sim));
+    DETACH(twin->applications.groups, cluster->consumer_count);
     DETACH(twin->slowdowns.items, sim->slowdowns.count);
     DETACH(twin->cuts[FL_SCOPE_NODE], cluster->node_count);
     DETACH(twin->cuts[FL_SCOPE_RACK], cluster->rack_count);

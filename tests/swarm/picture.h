@@ -18,3 +18,6 @@ void fl_picture_free(fl_picture *picture);
 
 void fl_picture_take(fl_picture *picture, const fl_sim *sim);
 void fl_picture_advance(fl_picture *picture, fl_time now);
+
+/* Of consumers and transactional producers, to partitions' leaders. */
+int32_t fl_link_count(const fl_sim *sim);

@@ -2,7 +2,6 @@
 #include "tests/swarm/watch.h"
 
 static const fl_time librdkafka_socket_timeout = 60 * FL_SECOND;
-static const fl_time longest_dial = 36 * FL_SECOND; /* with its jitter */
 
 static const char delivery_rule[] = "a record waits for the delivery timeout";
 static const char silence_rule[] = "a producer leaves a silent broker after its timeout";
@@ -10,6 +9,10 @@ static const char refresh_rule[] = "a producer leaves a zombie at its next refre
 
 static fl_deadline about(const char *rule, const fl_visit *now) {
     return (fl_deadline){rule, now->index, FL_NO_NODE};
+}
+
+fl_time fl_longest_backoff(fl_client client) {
+    return (client == FL_CLIENT_JAVA ? 1200 : 12000) * FL_MILLISECOND;
 }
 
 static fl_time timeout_of_request(const fl_visit *now) {
@@ -41,7 +44,7 @@ void fl_producer_pass_time(fl_watch *watch, int32_t partition) {
     seen->may_dial_others = waits && (seen->may_dial_others || now->sim->abnormal > 1);
     fl_time left = waits ? since + timeout_of_request(now) - seen->with_silent.renewed : 0;
     fl_wait_at_most(watch, about(silence_rule, now), &seen->with_silent, waits && !seen->may_dial_others,
-                    left >= 0 ? left : longest_dial);
+                    left >= 0 ? left : FL_LONGEST_DIAL);
 }
 
 static void check_backlog(fl_watch *watch, const fl_visit *before, const fl_visit *after) {

@@ -72,7 +72,7 @@ static bool answers_clients(const fl_visit *now, int slot) {
 }
 
 /* Whether nothing stands between the producer and an answer from the controller's leader. */
-static bool is_unhindered(const fl_visit *now) {
+bool fl_is_unhindered(const fl_visit *now) {
     int8_t leader = now->state->leader;
     if (!answers_clients(now, leader) || now->roles->target != leader || fl_set_has(now->no_producer, leader)) {
         return false;
@@ -87,8 +87,7 @@ static bool is_unhindered(const fl_visit *now) {
 /* A producer that has had errors tries again within its longest backoff, or once another batch has expired. */
 static bool is_between_attempts(const fl_visit *now) {
     fl_time timeout = fl_from_ms(now->topic->config.delivery_timeout_ms);
-    bool java = now->sim->cluster->topics[now->partition->topic].client == FL_CLIENT_JAVA;
-    fl_time backoff = (java ? 1200 : 12000) * FL_MILLISECOND;
+    fl_time backoff = fl_longest_backoff(now->sim->cluster->topics[now->partition->topic].client);
     fl_time longest = now->sim->now > now->partition->unwritable_since + timeout ? MAX(timeout, backoff) : backoff;
     return now->roles->retrying && now->roles->watched && now->partition->wake_at <= now->sim->now + longest;
 }
@@ -98,7 +97,7 @@ static void check_status(fl_watch *watch, const fl_visit *now) {
     FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->roles.status & FL_OFFLINE), watch,
                now->index, "offline means no working leader", "the status is %#x", partition->roles.status);
     if (partition->roles.status & FL_UNWRITABLE) {
-        FL_REQUIRE(!is_unhindered(now) || now->topic->transaction_stalls ||
+        FL_REQUIRE(!fl_is_unhindered(now) || now->topic->transaction_stalls ||
                        fl_waits_behind_another(&watch->after, now) || is_between_attempts(now) ||
                        fl_sim_next(watch->live) == watch->now,
                    watch, now->index, "unwritable has a reason", "slot %d could answer", now->state->leader);
@@ -136,7 +135,7 @@ static void check_high_watermarks(fl_watch *watch, const fl_visit *now) {
     }
 }
 
-/* Kafka refuses where only the new replicas are in sync. */
+/* Kafka refuses where none of the old replicas is in sync, unless unclean election is on. */
 static void check_cancellation(fl_watch *watch, const fl_fault *action, const fl_visit *now) {
     const fl_partition_state *was = watch->before.partitions[now->index].state;
     const fl_partition_state *is = now->state;
@@ -146,8 +145,9 @@ static void check_cancellation(fl_watch *watch, const fl_fault *action, const fl
     }
     bool undone = is->assigned == (was->assigned & ~was->adding) && !is->adding && !is->removing;
     bool untouched = is->assigned == was->assigned && is->adding == was->adding;
-    bool refusable = was->isr && !(was->isr & ~was->adding);
-    FL_REQUIRE(named ? undone || (refusable && untouched) : untouched, watch, now->index,
+    bool refusable = !(was->isr & ~was->adding);
+    bool allowed = named && (!refusable || now->topic->policy.unclean);
+    FL_REQUIRE(allowed ? undone || (refusable && untouched) : untouched, watch, now->index,
                "a cancelled move gives back the old replicas", "it has %#x", is->assigned);
 }
 
@@ -160,6 +160,24 @@ void fl_check_state(fl_watch *watch, int32_t partition) {
     check_roles(watch, now);
     check_status(watch, now);
     check_high_watermarks(watch, now);
+}
+
+static bool is_misconfigured(const fl_visit *now) {
+    return !fl_has_rule(now->sim->rules, FL_RULE_MIN_ISR_HOLDS_HW) && now->topic->config.acks == FL_ACKS_ALL &&
+           now->topic->config.min_insync_replicas > fl_set_size(now->state->assigned);
+}
+
+/* By its own settings, or by another partition that its transactions need. */
+static bool stays_unwritable(const fl_watch *watch, const fl_visit *now) {
+    const fl_cluster *cluster = now->sim->cluster;
+    const fl_topic *topic = &cluster->topics[now->partition->topic];
+    bool stays = is_misconfigured(now);
+    for (int32_t index = 0; topic->transactional && index < cluster->partition_count; index++) {
+        const fl_visit *other = &watch->before.partitions[index];
+        bool needed = index == topic->coordinator || (other->topic == now->topic && other->partition->rate > 0);
+        stays |= needed && (is_misconfigured(other) || other->state->leader == FL_NO_SLOT);
+    }
+    return stays;
 }
 
 static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
@@ -179,10 +197,8 @@ static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
                    !partition->roles.proposed_isr,
                watch, now->index, "a cluster heals", "leader %d, assigned %#x, ISR %#x, trailing %#x", state->leader,
                state->assigned, state->isr, partition->roles.caught_up);
-    bool misconfigured = !fl_has_rule(sim->rules, FL_RULE_MIN_ISR_HOLDS_HW) && now->topic->config.acks == FL_ACKS_ALL &&
-                         now->topic->config.min_insync_replicas > fl_set_size(state->assigned);
     FL_REQUIRE(partition->roles.target == state->leader &&
-                   partition->roles.status == (misconfigured ? FL_UNWRITABLE : 0),
+                   partition->roles.status == (stays_unwritable(watch, now) ? FL_UNWRITABLE : 0),
                watch, now->index, "a healed cluster serves", "the status is %#x", partition->roles.status);
     if (rebalances) {
         FL_REQUIRE(state->leader == fl_list_first(state->replicas), watch, now->index, "preferred leaders return",

@@ -21,6 +21,7 @@ typedef struct {
     fl_slot_list joiners, joined;           /* those that joined the ISR, in order, and under which leaders */
     bool replaced_after_join;               /* its leader, after a join that may have let writes resume */
     bool outage_ended;                      /* though another may have begun */
+    bool hung;                              /* a transaction began to hang */
     int leaderships;                        /* that began */
     int64_t lost, expired, lost_in_transit;
 } fl_step_news;
@@ -62,7 +63,22 @@ typedef struct {
     struct {
         int64_t kept, seen; /* its tail's start in the model, and in the picture */
     } last_queued;
+
+    int8_t loaded_by;                 /* the replica that coordinates, if it is of an internal topic */
+    fl_time loads_until, hangs_until; /* at least, as a coordinator; and its last stable offset */
 } fl_partition_watch;
+
+/* A consumer or a transactional producer that nothing holds any more: in all, and since no broker could mislead it. */
+typedef struct {
+    fl_wait in_all, told;
+} fl_client_wait;
+
+/* A topic's transactional producer. */
+typedef struct {
+    fl_client_wait resuming;
+    fl_time hangs_until, longest_timeout;
+    int64_t hangs; /* so far, on its partitions or its coordinator */
+} fl_topic_watch;
 
 /* What one step's events say of a node. */
 typedef struct {
@@ -113,6 +129,9 @@ struct fl_watch {
     const fl_sim *live;
     fl_picture before, after; /* the step; both as of its time */
     fl_partition_watch *partitions;
+    fl_topic_watch *topics;
+    fl_client_wait *readers; /* by link */
+    fl_time loads_done_by;   /* every coordinator's so far */
     fl_node_watch *nodes;
     fl_controller_watch controller;
     fl_roll_watch *rolls; /* by fault */
@@ -121,6 +140,7 @@ struct fl_watch {
     fl_time now;
 
     double troubled_time[FL_STATUS_KINDS];
+    double *unread_time; /* by consumer group, summed over its partitions */
     fl_time longest_outage;
     int32_t untracked; /* partitions */
     bool healed, saw_zombie, loss_is_inexact;
@@ -140,6 +160,7 @@ void fl_watch_events(void *context, const fl_event *events, size_t count);
 /* state_rules.c: what holds between any two steps, and what holds of a cluster at rest. */
 void fl_check_state(fl_watch *watch, int32_t partition);
 void fl_check_healed(fl_watch *watch);
+bool fl_is_unhindered(const fl_visit *now);
 
 /* Rules of time come in pairs: what held from the last step until now, and what the present step may end.
  * isr_rules.c, election_rules.c, session_rules.c, process_rules.c and quorum_rules.c have one pair each. */
@@ -154,7 +175,13 @@ void fl_process_follow_step(fl_watch *watch, int32_t node);
 void fl_quorum_pass_time(fl_watch *watch);
 void fl_quorum_follow_step(fl_watch *watch);
 
-/* producer_rules.c */
+/* transaction_rules.c. `since` is the time of the last step. */
+void fl_transactions_pass_time(fl_watch *watch, fl_time since);
+void fl_transactions_follow_step(fl_watch *watch, int32_t partition);
+
+/* producer_rules.c. A client's waits include their jitter. */
+#define FL_LONGEST_DIAL (36 * FL_SECOND)
+fl_time fl_longest_backoff(fl_client client);
 void fl_producer_pass_time(fl_watch *watch, int32_t partition);
 void fl_producer_follow_step(fl_watch *watch, int32_t partition);
 
