@@ -9,6 +9,9 @@ static const double least_net_gain = 0.025;
 
 static const double screening_share = 0.5, confirming_share = 1.5;
 
+/* A gain that luck would give less often than this earns a closer look, of so many times the episodes. */
+static const double doubting_level = 0.25, closer_least = 2, closer_most = 4;
+
 enum { SCREENING_DRAW, CONFIRMING_DRAW, CONFIRMATIONS_MAX = 3 };
 
 static void price_minutes(fl_advice *advice, const fl_minute_cost *costs, int cost_count) {
@@ -182,22 +185,79 @@ static double confirming_level(const fl_audition *outcome) {
     return FL_SIGNIFICANCE / FL_RISK_COUNT / MAX(count_remedies(&outcome->chosen), 1);
 }
 
-/* Adds the usual remedies that the screening passed over and the outcome finds worth it. Returns whether there are any.
- */
-static gboolean reconsider(fl_advice *advice) {
-    const fl_audition *outcome = advice->outcome;
-    gboolean any = FALSE;
+/* The classes that a remedy was tried on and is chosen for, or else those that it is not. */
+static fl_class_set side_of(const fl_audition *outcome, fl_remedy remedy, gboolean chosen) {
+    return chosen ? outcome->chosen.of[remedy] : outcome->tried.of[remedy] & ~outcome->chosen.of[remedy];
+}
+
+static gboolean is_worth_it_at(const fl_advice *advice, fl_remedy remedy, fl_class_set classes, double level) {
+    const fl_effect effect = fl_effect_of(advice->outcome, remedy, classes, level);
+    return is_worth_it(advice, &effect, FALSE);
+}
+
+/* Adds the usual remedies that the screening passed over and the outcome finds worth it at this level. */
+static void add_passed_over(fl_advice *advice, double level) {
     for (fl_remedy remedy = 0; remedy < FL_FIRST_OPTIONAL; remedy++) {
-        fl_class_set passed_over = outcome->tried.of[remedy] & ~outcome->chosen.of[remedy];
-        if (passed_over) {
-            const fl_effect effect = fl_effect_of(outcome, remedy, passed_over, confirming_level(outcome));
-            if (is_worth_it(advice, &effect, TRUE)) {
-                advice->changes.of[remedy] |= passed_over;
-                any = TRUE;
-            }
-        }
+        fl_class_set passed_over = side_of(advice->outcome, remedy, FALSE);
+        advice->changes.of[remedy] |=
+            passed_over && is_worth_it_at(advice, remedy, passed_over, level) ? passed_over : 0;
+    }
+}
+
+/* Where brokers are down so much that two often are at once, three replicas are too few: min ISR 1 then loses records,
+ * and min ISR 2 stops writes. */
+static void add_needed_fourth(fl_advice *advice) {
+    const fl_audition *outcome = advice->outcome;
+    FL_EACH_CLASS(index, side_of(outcome, FL_REMEDY_FOURTH_REPLICA, FALSE)) {
+        const fl_effect effect =
+            fl_effect_of(outcome, FL_REMEDY_FOURTH_REPLICA, FL_CLASS(index), confirming_level(outcome));
+        const fl_risk_change *time = &effect.risks[FL_RISK_TIME];
+        gboolean halves = time->finding == FL_FINDING_LOWER && time->with.mean < time->without.mean / 2;
+        advice->changes.of[FL_REMEDY_FOURTH_REPLICA] |= halves ? FL_CLASS(index) : 0;
+    }
+}
+
+/* `vouched` is whether an earlier outcome showed it to be worth it. */
+static gboolean is_in_doubt(const fl_advice *advice, fl_remedy remedy, fl_class_set classes, gboolean vouched) {
+    return remedy < FL_FIRST_OPTIONAL && classes &&
+           !is_worth_it_at(advice, remedy, classes, confirming_level(advice->outcome)) &&
+           (vouched || is_worth_it_at(advice, remedy, classes, doubting_level));
+}
+
+static gboolean has_doubts(const fl_advice *advice, const fl_changes *screened) {
+    gboolean any = FALSE;
+    FL_EACH_REMEDY(remedy) {
+        fl_class_set chosen = side_of(advice->outcome, remedy, TRUE);
+        any |= is_in_doubt(advice, remedy, chosen, chosen != screened->of[remedy]) ||
+               is_in_doubt(advice, remedy, side_of(advice->outcome, remedy, FALSE), FALSE);
     }
     return any;
+}
+
+static gboolean is_as_played(const fl_advice *advice) {
+    return memcmp(&advice->changes, &advice->outcome->chosen, sizeof advice->changes) == 0;
+}
+
+/* Plays again while an outcome adds to the changes, and once with more episodes if those are cheap and might end a
+ * doubt. */
+static gboolean confirm(fl_advice *advice, const fl_changes *candidates, fl_session session, GError **error) {
+    const fl_changes screened = advice->changes;
+    gboolean closely = FALSE;
+    for (int nth = 0; play_afresh(advice, candidates, session, nth, error); nth++) {
+        if (nth == CONFIRMATIONS_MAX - 1) {
+            return TRUE;
+        }
+        gboolean looks_closer =
+            !closely && advice->outcome->spare_effort >= closer_least && has_doubts(advice, &screened);
+        add_passed_over(advice, looks_closer ? doubting_level : confirming_level(advice->outcome));
+        add_needed_fourth(advice);
+        if (!looks_closer && is_as_played(advice)) {
+            return TRUE;
+        }
+        session.effort *= looks_closer ? fmin(advice->outcome->spare_effort, closer_most) : 1;
+        closely |= looks_closer;
+    }
+    return FALSE;
 }
 
 /* Sorts what the outcome tried into advised, offered and idle. Unless they are `needed`, chosen changes that were not
@@ -206,20 +266,23 @@ static void sort_out(fl_advice *advice, gboolean needed) {
     const fl_audition *outcome = advice->outcome;
     double level = confirming_level(outcome);
     FL_EACH_REMEDY(remedy) {
-        const fl_class_set sides[] = {outcome->chosen.of[remedy],
-                                      outcome->tried.of[remedy] & ~outcome->chosen.of[remedy]};
-        for (int side = 0; side < 2; side++) {
-            if (!sides[side]) {
+        for (int chosen = TRUE; chosen >= FALSE; chosen--) {
+            fl_class_set classes = side_of(outcome, remedy, chosen);
+            if (!classes) {
                 continue;
             }
-            const fl_effect effect = fl_effect_of(outcome, remedy, sides[side], level);
-            if (side == 0 && (needed || is_worth_it(advice, &effect, TRUE))) {
+            const fl_effect effect = fl_effect_of(outcome, remedy, classes, level);
+            if (chosen && (needed || is_worth_it(advice, &effect, TRUE))) {
                 g_array_append_val(advice->advised, effect);
                 continue;
             }
-            advice->changes.of[remedy] &= ~sides[side];
-            g_array_append_vals(advice->offered, &effect, gains_anything(&effect));
-            advice->idle.of[remedy] |= gains_anything(&effect) ? 0 : sides[side];
+            advice->changes.of[remedy] &= ~classes;
+            if (gains_anything(&effect)) {
+                g_array_append_val(advice->offered, effect);
+            } else {
+                (is_in_doubt(advice, remedy, classes, FALSE) ? &advice->doubtful : &advice->idle)->of[remedy] |=
+                    classes;
+            }
         }
     }
     g_array_sort(advice->advised, most_removed_first);
@@ -231,13 +294,11 @@ static gboolean advise_freely(fl_advice *advice, const fl_changes *candidates, c
                               GError **error) {
     if (!screen(advice, candidates, *session, error) ||
         !weigh_unclean_at_weak_acks(advice, candidates, *session, error) ||
-        !play_afresh(advice, candidates, *session, 0, error) ||
-        (reconsider(advice) && !play_afresh(advice, candidates, *session, 1, error))) {
+        !confirm(advice, candidates, *session, error)) {
         return FALSE;
     }
     sort_out(advice, FALSE);
-    return memcmp(&advice->changes, &advice->outcome->chosen, sizeof advice->changes) == 0 ||
-           play_afresh(advice, &(fl_changes){0}, *session, 2, error);
+    return is_as_played(advice) || play_afresh(advice, &(fl_changes){0}, *session, CONFIRMATIONS_MAX, error);
 }
 
 /* A set that met the targets by luck gives way to the one before it, and at the last to the most generous. */

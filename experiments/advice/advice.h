@@ -26,6 +26,7 @@ typedef struct {
     fl_changes changes;
     GArray *advised, *offered; /* of fl_effect, by risk removed */
     fl_changes idle;           /* candidates that were not shown to help */
+    fl_changes doubtful;       /* those that looked worth it, but might owe that to luck */
     GPtrArray *notes;
     fl_unclean_case unclean[FL_CLASSES_MAX];
     fl_audition *outcome; /* of the changes together */

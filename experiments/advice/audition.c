@@ -10,8 +10,9 @@ static const double risk_weights[FL_RISK_COUNT] = {0.5, 0.25, 0.25};
 /* A risk that goes to nothing counts as falling this many times. */
 static const double ratio_max = 100;
 
-/* Added to both sides of a ratio, so that weeks of outage are not kept to stop a remote chance from growing. */
-static const double risk_floors[FL_RISK_COUNT] = {[FL_RISK_CHANCE] = 1e-3};
+/* Added to both sides of a ratio, so that weeks of outage are not kept to stop a remote chance from growing, nor a loss
+ * to stop a few minutes a year from growing. */
+static const double risk_floors[FL_RISK_COUNT] = {[FL_RISK_TIME] = 1e-5, [FL_RISK_CHANCE] = 1e-3};
 
 static fl_words group_name(fl_class_set classes) {
     return fl_say("classes %" G_GINT64_MODIFIER "x", classes);
@@ -66,8 +67,13 @@ fl_audition *fl_audition_new(const fl_subject *subject, const fl_changes *chosen
     }
     g_autoptr(fl_study) study = fl_load_variant(subject->tree, parts, error);
     self->comparison = study ? fl_play(study, session, request, error) : NULL;
-    self->played = self->comparison ? fl_say_played(study) : NULL;
-    return self->comparison ? g_steal_pointer(&self) : NULL;
+    if (!self->comparison) {
+        return NULL;
+    }
+    self->played = fl_say_played(study);
+    self->thrift = fl_note_thrift(study, session);
+    self->spare_effort = fl_spare_effort(study);
+    return g_steal_pointer(&self);
 }
 
 void fl_audition_free(fl_audition *audition) {
@@ -98,17 +104,19 @@ static fl_risk_change change_of(const fl_audition *self, const fl_effect *effect
     return risk;
 }
 
-/* Time and records add up over topics. A chance does not, so it counts by the share of partitions that run it. */
+/* Time and records add up over topics. A chance does not, so it counts by the share of partitions that run it. The
+ * other changes are made, lest a flaw that they mend dwarf a gain in one figure and not a harm in another. */
 static fl_estimate share_removed(const fl_audition *self, const fl_effect *effect, fl_risk which) {
     const fl_risk_change *risk = &effect->risks[which];
     double partitions = 0;
     FL_EACH_CLASS(index, effect->classes) {
         partitions += (double)self->subject->classes[index].partitions / self->subject->cluster->partition_count;
     }
-    double today = fl_value_of(self->comparison, self->today, FL_WHOLE_CLUSTER, fl_risk_measures[which])->mean;
+    int without = self->chosen.of[effect->remedy] & effect->classes ? self->switched[effect->remedy] : 0;
+    double cluster = fl_value_of(self->comparison, without, FL_WHOLE_CLUSTER, fl_risk_measures[which])->mean;
     double own = fmax(risk->without.mean, risk->with.mean);
-    double whole = which == FL_RISK_TIME   ? fmax(today / partitions, own)
-                   : which == FL_RISK_LOST ? fmax(today, own)
+    double whole = which == FL_RISK_TIME   ? fmax(cluster / partitions, own)
+                   : which == FL_RISK_LOST ? fmax(cluster, own)
                                            : own / partitions;
     return times(risk->change, -1 / whole);
 }

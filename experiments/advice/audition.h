@@ -17,7 +17,7 @@ typedef struct {
     fl_class_set classes;
     fl_risk_change risks[FL_RISK_COUNT];
     double latency_ms;   /* added to a commit */
-    fl_estimate removed; /* its share of the cluster's risk today, from the changes that are shown */
+    fl_estimate removed; /* its share of the risk that the cluster has without it, from the changes that are shown */
 } fl_effect;
 
 typedef struct {
@@ -26,6 +26,8 @@ typedef struct {
     fl_comparison *comparison; /* its first policy makes the chosen changes */
     int today, switched[FL_REMEDY_COUNT];
     char *played;
+    const char *thrift; /* or NULL */
+    double spare_effort;
 } fl_audition;
 
 fl_audition *fl_audition_new(const fl_subject *subject, const fl_changes *chosen, const fl_changes *tried,

@@ -83,8 +83,11 @@ static gboolean has_room_for_fourth(const fl_subject *subject, const fl_traits *
     return traits->replicas <= USUAL_REPLICAS && subject->usable_count > USUAL_REPLICAS;
 }
 
+/* The first three are left to their own remedies: if this added them too, those would look useless beside it. */
 static void add_fourth(fl_outlook *outlook, int32_t topic, G_GNUC_UNUSED const fl_traits *traits) {
-    outlook->lacks_room |= set_replicas(outlook, topic, USUAL_REPLICAS + 1) <= USUAL_REPLICAS;
+    if (set_replicas(outlook, topic, 0) >= USUAL_REPLICAS) {
+        outlook->lacks_room |= set_replicas(outlook, topic, USUAL_REPLICAS + 1) <= USUAL_REPLICAS;
+    }
 }
 
 static gboolean is_unflushed(G_GNUC_UNUSED const fl_subject *subject, const fl_traits *traits) {

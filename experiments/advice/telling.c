@@ -6,17 +6,31 @@
 
 enum { TOPICS_NAMED = 2 };
 
+/* Names the first few. */
+static char *say_topics(const fl_subject *subject, fl_class_set classes) {
+    json_auto_t *names = fl_topics_of(subject, classes);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(json_array_size(names), TOPICS_NAMED); i++) {
+        g_string_append_printf(text, "%s%s", i ? ", " : "", json_string_value(json_array_get(names, i)));
+    }
+    if (json_array_size(names) > TOPICS_NAMED) {
+        g_string_append_printf(text, " and %s more", fl_say_whole((double)json_array_size(names) - TOPICS_NAMED).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static char *say_classes(const fl_subject *subject, fl_class_set classes) {
     if (classes == fl_all_classes(subject) && subject->topics_left_out == 0) {
         return g_strdup("all topics");
     }
     GString *text = g_string_new(NULL);
-    guint topics = 0;
+    g_autofree char *topics = say_topics(subject, classes);
+    const char *lead = classes & (classes - 1) ? "; classes " : "; class ";
+    g_string_append(text, topics);
     FL_EACH_CLASS(index, classes) {
-        g_string_append_printf(text, "%s%s", topics ? ", " : "", subject->classes[index].letter);
-        topics += subject->classes[index].topics->len;
+        g_string_append_printf(text, "%s%s", lead, subject->classes[index].letter);
+        lead = ", ";
     }
-    g_string_append_printf(text, ": %s", fl_say_count(topics, "topic").text);
     return g_string_free(text, FALSE);
 }
 
@@ -95,11 +109,48 @@ static void add_totals(fl_chapter *chapter, const fl_advice *advice) {
     }
 }
 
+/* What the changes together are shown to do to the cluster, gains first. */
+static char *say_outcome(const fl_advice *advice) {
+    static const char *const subjects[FL_RISK_COUNT] = {
+        [FL_RISK_TIME] = "unavailability", [FL_RISK_CHANCE] = "the chance of loss", [FL_RISK_LOST] = "records lost"};
+    const fl_comparison *comparison = advice->outcome->comparison;
+    GString *text = g_string_new(NULL);
+    for (int rises = FALSE; rises <= TRUE; rises++) {
+        const char *lead = !rises ? " cuts " : text->len ? "; it raises " : " raises ";
+        for (fl_risk which = 0; which < FL_RISK_COUNT; which++) {
+            int measure = fl_risk_measures[which];
+            const fl_result *today = fl_result_of(comparison, advice->outcome->today, FL_WHOLE_CLUSTER, measure);
+            double before = today->value.mean, after = fl_value_of(comparison, 0, FL_WHOLE_CLUSTER, measure)->mean;
+            if (today->gap.difference.p_value <= FL_SIGNIFICANCE && fabs(after - before) > FL_SLIGHT * before &&
+                (after > before) == rises) {
+                g_string_append_printf(text, "%s%s from %s to %s", lead, subjects[which],
+                                       fl_say_figure(comparison, measure, before).text,
+                                       fl_say_figure(comparison, measure, after).text);
+                lead = ", ";
+            }
+        }
+    }
+    if (text->len) {
+        g_string_prepend(
+            g_string_append_c(text, '.'),
+            fl_say(" In %s, that", fl_is_yearly(comparison) ? "a year" : fl_say_period(comparison->duration_s).text)
+                .text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static gboolean has_doubtful(const fl_advice *advice) {
+    return memcmp(&advice->doubtful, &(fl_changes){0}, sizeof advice->doubtful) != 0;
+}
+
 static char *say_headline(const fl_advice *advice) {
     guint count = advice->advised->len;
     if (advice->answer != FL_MET) {
         return g_strconcat("No set of changes was shown to meet every requirement.",
                            count ? " These came nearest." : "", NULL);
+    }
+    if (count == 0 && has_doubtful(advice)) {
+        return g_strdup("Change nothing yet. A remedy may help, but these episodes were too few to show it.");
     }
     if (count == 0) {
         return g_strconcat("Change nothing. ",
@@ -110,9 +161,10 @@ static char *say_headline(const fl_advice *advice) {
                            NULL);
     }
     g_autofree char *price = say_price(fl_price_of(advice->subject, &advice->changes), 0, NULL);
-    return g_strdup_printf("Make %s%s%s%s.", fl_say_count(count, "change").text,
+    g_autofree char *outcome = say_outcome(advice);
+    return g_strdup_printf("Make %s%s.%s%s%s%s", fl_say_count(count, "change").text,
                            advice->requirements.count ? ", the cheapest set found that meets every requirement" : "",
-                           *price ? ". In all: " : "", price);
+                           outcome, *price ? " It takes " : "", price, *price ? "." : "");
 }
 
 static void add_requirements(fl_chapter *chapter, const fl_advice *advice) {
@@ -124,18 +176,6 @@ static void add_requirements(fl_chapter *chapter, const fl_advice *advice) {
         fl_grid_add(grid, fl_answer_names[fl_answer_of(comparison, advice->outcome->today, one)], "");
         fl_grid_add(grid, fl_answer_names[fl_answer_of(comparison, 0, one)], "");
     }
-}
-
-static char *say_topics(const fl_subject *subject, const fl_class *class) {
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(class->topics->len, TOPICS_NAMED); i++) {
-        g_string_append_printf(text, "%s%s", i ? ", " : "",
-                               subject->cluster->topics[g_array_index(class->topics, int32_t, i)].name);
-    }
-    if (class->topics->len > TOPICS_NAMED) {
-        g_string_append_printf(text, " and %u more", class->topics->len - TOPICS_NAMED);
-    }
-    return g_string_free(text, FALSE);
 }
 
 static fl_words say_why(const fl_advice *advice, int index) {
@@ -155,10 +195,10 @@ static void add_classes(fl_chapter *chapter, const fl_advice *advice) {
     const fl_subject *subject = advice->subject;
     fl_chapter_say(chapter, FL_BLOCK_HEADING, "Classes of topics, and which should allow unclean election");
     fl_grid *grid = fl_chapter_grid(chapter, 1, (const char *[]){"", "Today", "Partitions", "Unclean election", NULL});
-    gboolean any_priced = FALSE;
+    gboolean any_priced = FALSE, any_until = FALSE;
     FL_EACH_CLASS(index, fl_all_classes(subject)) {
         const fl_class *class = &subject->classes[index];
-        g_autofree char *topics = say_topics(subject, class);
+        g_autofree char *topics = say_topics(subject, FL_CLASS(index));
         fl_grid_add(grid, class->letter, "");
         fl_grid_add(grid, class->description, topics);
         fl_grid_add(grid, fl_say_whole(class->partitions).text, "");
@@ -168,6 +208,12 @@ static void add_classes(fl_chapter *chapter, const fl_advice *advice) {
                                                              : "forbid",
                     say_why(advice, index).text);
         any_priced |= isfinite(advice->unclean[index].break_even);
+        any_until |= advice->unclean[index].suits_weak_acks && !advice->unclean[index].allowed;
+    }
+    if (any_until) {
+        fl_chapter_say(chapter, FL_BLOCK_NOTE,
+                       "Allow, until acks=all: these producers accept loss already, and unclean election saves more of "
+                       "their records than it loses. The commands do not turn it on.");
     }
     if (any_priced) {
         fl_chapter_say(chapter, FL_BLOCK_NOTE,
@@ -176,18 +222,31 @@ static void add_classes(fl_chapter *chapter, const fl_advice *advice) {
     }
 }
 
-static void add_notes(fl_chapter *chapter, const fl_advice *advice) {
-    const fl_subject *subject = advice->subject;
-    g_autoptr(GString) idle = g_string_new(NULL);
+static void note_remedies(fl_chapter *chapter, const fl_subject *subject, const fl_changes *changes, const char *lead) {
+    g_autoptr(GString) text = g_string_new(NULL);
     FL_EACH_REMEDY(remedy) {
-        if (advice->idle.of[remedy]) {
-            g_autofree char *classes = say_classes(subject, advice->idle.of[remedy]);
-            list(idle, fl_remedy_types[remedy].name);
-            g_string_append_printf(idle, " (%s)", classes);
+        if (changes->of[remedy]) {
+            g_autofree char *classes = say_classes(subject, changes->of[remedy]);
+            list(text, fl_remedy_types[remedy].name);
+            g_string_append_printf(text, " (%s)", classes);
         }
     }
-    if (idle->len) {
-        fl_chapter_say(chapter, FL_BLOCK_NOTE, "Tried, and not shown to help: %s.", idle->str);
+    if (text->len) {
+        fl_chapter_say(chapter, FL_BLOCK_NOTE, "%s: %s.", lead, text->str);
+    }
+}
+
+static void add_notes(fl_chapter *chapter, const fl_advice *advice) {
+    const fl_subject *subject = advice->subject;
+    note_remedies(chapter, subject, &advice->doubtful, "May help, which a higher --effort would tell");
+    note_remedies(chapter, subject, &advice->idle, "Tried, and not shown to help");
+    if (subject->lopsided && !advice->changes.of[FL_REMEDY_BALANCE]) {
+        fl_chapter_say(chapter, FL_BLOCK_NOTE,
+                       "The brokers' load is uneven. Only what that costs in failures is weighed here, and not what it "
+                       "costs in speed.");
+    }
+    if (advice->outcome->thrift) {
+        fl_chapter_say(chapter, FL_BLOCK_NOTE, "%s", advice->outcome->thrift);
     }
     if (subject->topics_left_out) {
         fl_chapter_say(chapter, FL_BLOCK_NOTE, "Only the %d largest classes are advised on, which leaves out %s.",

@@ -157,6 +157,7 @@ static candidate candidate_of(const chooser *self, fl_stratum stratum) {
     stratum.family = family_of(self, &stratum);
     made.score = made.rate * (0.01 + exposed) * (1 + 30 * wiping) * pow(10, made.wipes) * pow(3, power_cuts) *
                  (adds_little ? 0.01 : 1);
+    stratum.rate = made.rate;
     made.stratum = stratum;
     return made;
 }

@@ -21,6 +21,7 @@ typedef struct {
     int32_t sources[FL_CHAIN_MAX]; /* the earlier ones in rising order, and then the last */
     double suspicion;              /* its claim on the episodes that are spent on looking for what is unseen */
     double work;                   /* of one episode under every policy, as the pilots foresee it */
+    double rate;                   /* roughly how many a trial has; known only to the run that made the plan */
     fl_family family;
 } fl_stratum;
 

@@ -52,6 +52,12 @@ static fl_study *load_at(const fl_sensitivity *found, const fl_input *input, dou
                             : load_assuming(found, json_object(), found->study->seed + 1 + (share > 0), error);
 }
 
+/* An input that bears on no fault in particular bears on all. */
+static gboolean bears_on(const fl_input *input, const fl_fault *fault) {
+    return g_str_equal(input->range.path, "cluster.writeback") ? fl_type_of(fault)->loses_cache
+                                                               : fl_is_of_fault(input, fault->name);
+}
+
 static fl_take *take_at(analysis *self, const fl_input *input, double share, GError **refusal) {
     const fl_study *study = self->found->study;
     g_autoptr(fl_study) variant = self->error ? NULL : load_at(self->found, input, share, refusal);
@@ -64,7 +70,7 @@ static fl_take *take_at(analysis *self, const fl_input *input, double share, GEr
     g_autofree gboolean *faults = g_new(gboolean, study->policies->fault_count);
     gboolean of_faults = FALSE;
     for (int32_t fault = 0; fault < study->policies->fault_count; fault++) {
-        of_faults |= faults[fault] = fl_is_of_fault(input, study->policies->faults[fault].name);
+        of_faults |= faults[fault] = bears_on(input, &study->policies->faults[fault]);
     }
     return fl_take_replayed(self->take, variant, of_faults ? faults : NULL, self->found->question.group, &self->session,
                             &self->error);
@@ -272,6 +278,10 @@ fl_sensitivity *fl_sensitivity_of(const fl_study *study, char **policies, const 
     g_autoptr(fl_take) take = self.take = found->study ? fl_take_new(found->study, &self.session, error) : NULL;
     if (!take) {
         return NULL;
+    }
+    const char *thrift = fl_note_thrift(found->study, session);
+    if (thrift) {
+        g_ptr_array_add(found->notes, g_strdup(thrift));
     }
     const fl_end now = end_of(found, take);
     found->comparison = now.comparison;

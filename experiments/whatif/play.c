@@ -5,11 +5,12 @@
 #include "experiments/sampling/pilots.h"
 #include "sim/base/words.h"
 
-/* At an effort of 1, for each policy. Episodes are counted beyond the two of each stratum that come first. */
-static const double usual_work = 8e6;
-enum { LEAST_EPISODES = 400, MOST_EPISODES = 1500, LEAST_TRIALS = 30, MOST_TRIALS = 1000 };
+/* At an effort of 1, for each policy. Episodes are counted beyond the two of each stratum that come first. A large
+ * cluster gets the least episodes as far as the most work allows, and never under the fewest. */
+static const double usual_work = 8e6, most_work = 4e7;
+enum { FEWEST_EPISODES = 200, LEAST_EPISODES = 400, MOST_EPISODES = 1500, LEAST_TRIALS = 30, MOST_TRIALS = 1000 };
 
-static const double lone_over_others = 3;
+static const double common_over_others = 3;
 
 void fl_show_stage(const fl_session *session, const char *noun, int64_t done, int64_t total) {
     if (session->watch.hook) {
@@ -42,33 +43,65 @@ static gboolean needs_whole_lives(fl_requirements requirements) {
     return FALSE;
 }
 
-/* A difference is shown only by many episodes that agree, even of a fault whose cost hardly varies. So most of the work
- * that goes on looking is dealt to the faults alone, in equal numbers of episodes. */
-static void favour_lone_faults(fl_study *study) {
+static double favour_of(const fl_stratum *stratum) {
+    return stratum->count == 1 ? 1 : sqrt(fmin(stratum->rate, 1)) / 2;
+}
+
+/* A difference is shown only by many episodes that agree, even of a fault whose cost hardly varies; and no trials are
+ * there to notice a common overlap whose first few episodes did no harm. So most of the work that goes on looking is
+ * dealt to the faults alone and to those overlaps, by the episode. */
+static void favour_common_strata(fl_study *study) {
     fl_sampling *plan = study->sampling;
     if (!plan) {
         return;
     }
-    double lone = 0, others = 0;
+    double common = 0, others = 0;
     for (const fl_stratum *own = plan->strata + 1; own < plan->strata + plan->stratum_count; own++) {
-        lone += own->count == 1 ? own->work : 0;
+        common += favour_of(own) * own->work;
         others += own->count == 1 ? 0 : own->suspicion * sqrt(own->work);
     }
     for (fl_stratum *own = plan->strata + 1; others > 0 && own < plan->strata + plan->stratum_count; own++) {
-        own->suspicion = own->count == 1 ? lone_over_others * others * sqrt(own->work) / lone : own->suspicion;
+        double favoured = common_over_others * others * favour_of(own) * sqrt(own->work) / common;
+        own->suspicion = favoured + (own->count == 1 ? 0 : own->suspicion);
     }
 }
 
-static int64_t count_to_play(const fl_study *study, double effort) {
+/* How many episodes the usual work buys; NaN if trials are played. */
+static double episodes_afforded(const fl_study *study) {
     const fl_sampling *plan = study->sampling;
     if (!plan || plan->with_trials) {
-        return (int64_t)fmax(effort * (double)CLAMP(study->trials, LEAST_TRIALS, MOST_TRIALS), LEAST_TRIALS);
+        return NAN;
     }
     double work = 1;
     for (int32_t stratum = 1; stratum < plan->stratum_count; stratum++) {
         work += plan->strata[stratum].work / study->policy_count / (plan->stratum_count - 1);
     }
-    return 2 * (plan->stratum_count - 1) + (int64_t)(effort * CLAMP(usual_work / work, LEAST_EPISODES, MOST_EPISODES));
+    return usual_work / work;
+}
+
+static double usual_episodes(double afforded) {
+    double least = CLAMP(afforded * most_work / usual_work, FEWEST_EPISODES, LEAST_EPISODES);
+    return CLAMP(afforded, least, MOST_EPISODES);
+}
+
+static int64_t count_to_play(const fl_study *study, double effort) {
+    double afforded = episodes_afforded(study);
+    if (isnan(afforded)) {
+        return (int64_t)fmax(effort * (double)CLAMP(study->trials, LEAST_TRIALS, MOST_TRIALS), LEAST_TRIALS);
+    }
+    return 2 * (study->sampling->stratum_count - 1) + (int64_t)(effort * usual_episodes(afforded));
+}
+
+double fl_spare_effort(const fl_study *study) {
+    double afforded = episodes_afforded(study);
+    return fmax(afforded * most_work / usual_work / usual_episodes(afforded), 1);
+}
+
+const char *fl_note_thrift(const fl_study *study, const fl_session *session) {
+    return session->effort * episodes_afforded(study) < LEAST_EPISODES
+               ? "Few episodes were played for a cluster of this size, so the figures are rough and a small effect may "
+                 "be missed. Four times the --effort about halves the error."
+               : NULL;
 }
 
 fl_comparison *fl_play(fl_study *study, const fl_session *session, fl_play_request request, GError **error) {
@@ -82,7 +115,7 @@ fl_comparison *fl_play(fl_study *study, const fl_session *session, fl_play_reque
                        : request.observe                         ? FL_METHOD_PLAIN
                                                                  : FL_METHOD_EPISODES;
     fl_prepare_method(study, method, session->jobs, &evaluation.watch, NULL);
-    favour_lone_faults(study);
+    favour_common_strata(study);
     study->trials = count_to_play(study, session->effort * request.share);
     g_autoptr(fl_course) course = fl_evaluate(study, &evaluation, error);
     return course ? fl_compare_summary(study, fl_course_summary(course)) : NULL;

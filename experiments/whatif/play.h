@@ -27,6 +27,12 @@ typedef struct {
  * both, or for an observer trials alone. Leaves the study with the seed, the plan and the count that it played. */
 fl_comparison *fl_play(fl_study *study, const fl_session *session, fl_play_request request, GError **error);
 
+/* Of a study that was played: how many times the effort it could have had within the most work, or 1. */
+double fl_spare_effort(const fl_study *study);
+
+/* Likewise: a sentence if its episodes were so costly that few were played, or NULL. */
+const char *fl_note_thrift(const fl_study *study, const fl_session *session);
+
 /* The summary's first policies are the study's, in one world. Without a summary every estimate is unknown. */
 fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summary);
 

@@ -125,23 +125,10 @@ def main() -> int:
     for seed in range(int(sys.argv[1]) if sys.argv[1:] else 10):
         scenario, wanted = flawed(seed)
         advice = answer(scenario, "advise")
-        unadvised, unlisted = (
-            missed(advice["changes"], wanted),
-            missed(advice["changes"] + advice["trade_offs"], wanted),
-        )
-        failures += len(unlisted)
+        unadvised = missed(advice["changes"], wanted)
+        failures += len(unadvised)
         advised = [change["remedy"] for change in advice["changes"]]
-        print(
-            seed,
-            scenario.get("profile", "long outages"),
-            "advised",
-            advised,
-            "not",
-            unadvised,
-            "missed",
-            unlisted,
-            flush=True,
-        )
+        print(seed, scenario.get("profile", "long outages"), "advised", advised, "missed", unadvised, flush=True)
     for seed in range(3):
         advice = answer(sound(seed), "advise")
         failures += len(advice["changes"])

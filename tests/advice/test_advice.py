@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from planted import PROGRAM, answer, faultline, flawed, missed, share_a_rack, sound
+from planted import LONG_OUTAGES, PROGRAM, answer, faultline, flawed, missed, share_a_rack, sound
 
 FAULTS = [
     {"name": "crash", "kind": "crash", "broker": "each", "mtbf": "1y", "for": "10m"},
@@ -53,6 +53,33 @@ class Advice(unittest.TestCase):
         share_a_rack(scenario, scenario["topics"][0])
         scenario["topics"][0]["rate"] = "9000/s"
         self.assertEqual(advised(answer(scenario, "advise", *QUICK)).get("spread-racks"), ["t0"])
+
+    def test_long_outages_call_for_a_fourth_replica_and_then_for_min_isr(self):
+        scenario, wanted = flawed(6)
+        advice = answer(scenario, "advise")
+        self.assertEqual(missed(advice["changes"], [*wanted, ("fourth-replica", "t0")]), [])
+        self.assertGreater(min(change["risk_removed"]["mean"] for change in advice["changes"]), 0)
+        # Plain trials give 36 minutes a year, most of them from three stops at once.
+        self.assertGreater(advice["after"]["unwritable"]["high"] * 525_600, 25)
+
+    def test_with_no_fourth_broker_min_isr_is_then_a_trade_off(self):
+        advice = answer(cluster(topic("a", min_insync_replicas=1), faults=LONG_OUTAGES), "advise", *QUICK)
+        self.assertEqual(advised(advice), {})
+        offer = next(each for each in advice["trade_offs"] if each["remedy"] == "raise-min-isr")
+        self.assertEqual((offer["unwritable"]["finding"], offer["p_loss"]["finding"]), ("higher", "lower"))
+
+    def test_it_opens_with_the_gain_and_names_the_topics(self):
+        scenario = cluster(topic("lone", 1), topic("sound"), faults=FAULTS[:1])
+        said = " ".join(faultline(scenario, "advise", *QUICK).stdout.split())
+        self.assertRegex(
+            said, r"^Make 1 change. In a year, that cuts unavailability from [^.]*\.\d+ min to .*\(lone; class A\)"
+        )
+
+    def test_few_episodes_are_owned_up_to(self):
+        scenario = cluster(topic("a") | {"partitions": 1500}, faults=FAULTS[:1])
+        for command in ("advise", "sensitivity"):
+            self.assertIn("Few episodes", faultline(scenario, command, "--effort", "0.1").stdout)
+        self.assertNotIn("Few episodes", faultline(cluster(topic("a"), faults=FAULTS[:1]), "advise").stdout)
 
     def test_a_sound_cluster_changes_nothing(self):
         scenario = sound(1) | {"faults": FAULTS}

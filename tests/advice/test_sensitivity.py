@@ -54,6 +54,12 @@ class Sensitivity(unittest.TestCase):
         self.assertAlmostEqual(rate["low"]["policies"]["default"]["unwritable"] * 8760, 40, delta=1)
         self.assertEqual(rows["cluster.bandwidth"]["swing"], 1)
 
+    def test_writeback_moves_what_a_power_cut_loses(self):
+        scenario = LONE | {"faults": [*LONE["faults"], SITE]}
+        rows = {row["input"]: row for row in answer(scenario, "sensitivity", "--effort", "0.1")}
+        low, high = (rows["cluster.writeback"][end]["policies"]["default"]["lost"] for end in ("low", "high"))
+        self.assertAlmostEqual(high / low, 9, delta=1)
+
     def test_ranges_that_flip_it_only_together(self):
         self.assertRegex(
             faultline(LONE, "sensitivity", "--require", "unwritable<50h/y").stdout, r"(?s)one at a time.*it\s+flips"
