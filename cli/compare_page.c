@@ -65,13 +65,23 @@ static void print_ground(printer *p, const fl_ground *ground) {
     fl_print_wrapped(p->out, 10, ground->text, PAGE_WIDTH);
 }
 
+/* The headline then says it all. */
+static gboolean is_all_same(const fl_verdict *verdict) {
+    guint same = 0;
+    while (same < verdict->grounds->len &&
+           g_array_index(verdict->grounds, fl_ground, same).finding == FL_FINDING_SAME) {
+        same++;
+    }
+    return same == verdict->grounds->len;
+}
+
 static void print_verdict(printer *p, int policy, int group, gboolean first) {
     gboolean explained = p->comparison->policy_count <= FL_FEW_POLICIES ||
                          p->comparison->worlds[p->comparison->policies[policy].world].size <= 2;
     g_auto(fl_verdict) verdict = fl_verdict_of(p->comparison, policy, group);
     fputs(explained || first ? "\n" : "", p->out);
     print_text(p, "", verdict.headline);
-    for (guint i = 0; i < verdict.grounds->len; i++) {
+    for (guint i = 0; !is_all_same(&verdict) && i < verdict.grounds->len; i++) {
         const fl_ground *ground = &g_array_index(verdict.grounds, fl_ground, i);
         if (explained || ground->needed) {
             print_ground(p, ground);

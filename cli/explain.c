@@ -179,7 +179,16 @@ static gboolean explain_worst(fl_results results, const request *asked, GError *
         }
         putchar('\n');
     }
-    return explain_one(results, asked, worst->pdata[0], error);
+    const fl_stored_incident *first = worst->pdata[0];
+    if (!explain_one(results, asked, first, error)) {
+        return FALSE;
+    }
+    g_autofree char *baseline = fl_db_text(results.db, "SELECT policy FROM policies WHERE id = 0");
+    if (!asked->shrink && !asked->search.policy && baseline && !g_str_equal(baseline, first->policy)) {
+        g_autofree char *word = fl_shell_word(baseline);
+        fl_note("\nThat was under '%s'. For the worst under the first policy, add --policy %s.", first->policy, word);
+    }
+    return TRUE;
 }
 
 static gboolean refuse(const char *message, GError **error) {

@@ -117,7 +117,8 @@ static void tell_next_steps(const fl_imported *imported, const char *output) {
         fl_note("assumed %s: %s", key, json_string_value(sentence));
     }
     g_autofree char *path = fl_shell_word(output);
-    fl_note("Wrote %s. Next:\n  faultline check %s\n  faultline run %s", output, path, path);
+    fl_note("Wrote %s. Next:\n  faultline check %s\n  faultline run %s\n  faultline advise %s", output, path, path,
+            path);
 }
 
 static gboolean check_output(const char *output, gboolean force, char **inputs, const char *overlay, GError **error) {

@@ -19,6 +19,9 @@ static gboolean add_rows(fl_table *table, const char *kind, char **names, GError
 
 static gboolean list_all(fl_format format, GError **error) {
     static const char *const columns[] = {"kind", "name", "about"};
+    if (!fl_has_bundle(error)) {
+        return FALSE;
+    }
     g_auto(GStrv) studies = fl_bundled_studies(), profiles = fl_bundled_profiles();
     fl_table *table = fl_table_new(stdout, format, columns, G_N_ELEMENTS(columns));
     gboolean read = add_rows(table, "study", studies, error) && add_rows(table, "profile", profiles, error);

@@ -6,14 +6,14 @@
 
 #include "cli/command.h"
 
-/* In the order in which --help lists them. */
+/* As --help lists them: in the order in which a newcomer needs them. */
 static const fl_command *const commands[] = {
-    &fl_run_command,         &fl_compare_command,
-    &fl_sql_command,         &fl_describe_command,
-    &fl_replay_command,      &fl_explain_command,
-    &fl_report_command,      &fl_import_command,
-    &fl_check_command,       &fl_advise_command,
-    &fl_sensitivity_command, &fl_fit_command,
+    &fl_import_command,      &fl_check_command,
+    &fl_run_command,         &fl_advise_command,
+    &fl_sensitivity_command, &fl_report_command,
+    &fl_compare_command,     &fl_explain_command,
+    &fl_describe_command,    &fl_sql_command,
+    &fl_replay_command,      &fl_fit_command,
     &fl_list_command,        NULL,
 };
 
@@ -26,7 +26,8 @@ static void print_help(FILE *stream) {
     }
     (void)fputs("\nfaultline COMMAND --help gives a command's options and examples; --version gives the version.\n"
                 "Exit status: 0 done, 1 failed, 2 bad usage or input, 3 a check or requirement was not met.\n\n"
-                "Example:\n  faultline run experiments/unclean-election.yaml\n",
+                "Examples:\n  faultline run unclean-election\n"
+                "  faultline import --bootstrap-server HOST:9092 -o mine.yaml && faultline advise mine.yaml\n",
                 stream);
 }
 

@@ -61,7 +61,8 @@ static gboolean write_report(const char *path, const char *output, char **requir
     if (!fl_db_ok(db, error) || !fl_output_write(output, html, error)) {
         return FALSE;
     }
-    fl_note("Wrote %s; open it in a browser.", output);
+    fl_note("Wrote %s; open it in a browser.%s", output,
+            advise || !comparison->recurring_faults ? "" : " With --advise it would also say what else to change.");
     return fl_requirements_met(comparison, targets, error);
 }
 
@@ -94,6 +95,7 @@ const fl_command fl_report_command = {
     .operands_min = 1,
     .operands_max = 1,
     .summary = "Write a run's decision, risks and assumptions as one page that works offline",
-    .examples = "  faultline report results/demo.db -o demo.html\n",
+    .examples = "  faultline report results/demo.db -o demo.html\n"
+                "  faultline report mine.db --advise\n",
     .main = report_main,
 };

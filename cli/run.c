@@ -311,8 +311,8 @@ const fl_command fl_run_command = {
     .operands_min = 1,
     .operands_max = 1,
     .summary = "Simulate a scenario under each of its policies, store what happened, and compare them",
-    .examples = "  faultline run experiments/unclean-election.yaml\n"
-                "  faultline run experiments/unclean-election.yaml --cluster mine.yaml --set acks=1 -o mine.db\n"
+    .examples = "  faultline run unclean-election\n"
+                "  faultline run unclean-election --cluster mine.yaml --set acks=1 -o mine.db\n"
                 "  faultline run study.yaml -o study.db --trials 100000 --record totals --resume\n"
                 "  faultline run study.yaml --precision 5%\n",
     .main = run_main,

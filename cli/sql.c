@@ -239,6 +239,6 @@ const fl_command fl_sql_command = {
     .summary = "Query a run's results, in SQL or by name; with no query, list the names",
     .examples = "  faultline sql results/demo.db worst-incidents\n"
                 "  faultline sql results/demo.db history --policy unclean --trial 7 --topic orders --partition 0\n"
-                "  faultline sql results/demo.db 'SELECT policy, avg(weight * lost) FROM trials GROUP BY policy'\n",
+                "  faultline sql results/demo.db 'SELECT policy, metric, mean, low, high FROM estimates'\n",
     .main = sql_main,
 };

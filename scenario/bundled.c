@@ -18,6 +18,18 @@ static char *find_folder(void) {
     return folder;
 }
 
+gboolean fl_has_bundle(GError **error) {
+    g_autofree char *folder = find_folder();
+    gboolean found = g_file_test(folder, G_FILE_TEST_IS_DIR);
+    if (!found) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "the bundled studies and profiles are not in %s; install the program with cmake --install, or link "
+                    "to it, in place of copying it",
+                    folder);
+    }
+    return found;
+}
+
 static gint compare_names(gconstpointer left, gconstpointer right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
@@ -70,7 +82,7 @@ char *fl_find_scenario(const char *name, GError **error) {
 
 char *fl_find_bundled_profile(const char *name, GError **error) {
     char *path = path_in(profiles, name);
-    if (!path) {
+    if (!path && fl_has_bundle(error)) {
         g_autofree char *list = list_of(profiles);
         g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "there is no file %s; name one, or one of these profiles: %s",
                     name, list);

@@ -18,3 +18,6 @@ char *fl_bundled_text(const char *name, GError **error);
 
 /* What such a text is about: the first sentence of the comment that it starts with. */
 char *fl_bundled_summary(const char *text);
+
+/* Fails if the program was copied away from its studies and profiles. */
+gboolean fl_has_bundle(GError **error);

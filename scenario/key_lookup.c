@@ -177,10 +177,11 @@ char *fl_key_advice(const char *name, fl_section sections) {
     }
     g_autofree char *in_cluster = g_strconcat("cluster.", name, NULL);
     bool counts_replicas = sections & FL_IN_TRAFFIC && (g_str_equal(name, "replicas") || g_str_equal(name, "rf"));
-    const char *meant = sections == FL_IN_FAULT                   ? fl_fault_key_meant_by(name)
-                        : fl_key_find(in_cluster, sections, NULL) ? in_cluster
-                        : counts_replicas                         ? "replication.factor"
-                                                                  : NULL;
+    const char *meant = sections == FL_IN_FAULT                                         ? fl_fault_key_meant_by(name)
+                        : fl_key_find(in_cluster, sections, NULL)                       ? in_cluster
+                        : counts_replicas                                               ? "replication.factor"
+                        : g_regex_match_simple("^min.?isr$", name, G_REGEX_CASELESS, 0) ? "min.insync.replicas"
+                                                                                        : NULL;
     if (meant) {
         return g_strdup_printf("did you mean '%s'?", meant);
     }

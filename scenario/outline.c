@@ -23,8 +23,25 @@ static void tidy(char *text) {
     *to = '\0';
 }
 
+static bool is_database(const char *path) {
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic];
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL; /* a pipe is read only once */
+    bool found = file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, magic, sizeof magic) == 0;
+    if (file) {
+        (void)fclose(file);
+    }
+    return found;
+}
+
 static char *read_file(const char *path, GError **error) {
     const off_t limit = FL_SCENARIO_MEGABYTES_MAX * (off_t)1000000;
+    if (is_database(path)) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "%s holds results; give the scenario that was run, which `faultline sql DB scenario` prints",
+                    fl_shown_path(path));
+        return NULL;
+    }
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size <= limit) {
         g_autofree char *text = fl_read_text(path, error);

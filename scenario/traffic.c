@@ -71,7 +71,8 @@ int64_t fl_count_producers(fl_draft *draft, const fl_topic *topic, const fl_valu
     if (may_fill && !json_object_get(assumed, "producers")) {
         json_object_set_new(
             assumed, "producers",
-            json_sprintf("topics have a producer, with its own buffer, for each 1 MB/s, so %s has %.0f; give producers",
+            json_sprintf("topics have a producer, with its own buffer, for each 1 MB/s, so %s has %.0f; give "
+                         "--set producers=N",
                          fl_quote(topic->name).text, count));
     }
     return (int64_t)count;

@@ -35,7 +35,7 @@ char *fl_say_how_steered(fl_db *db, int64_t trial) {
                                   : NULL;
     }
     double years = sqlite3_column_double(stratum, 1);
-    return g_strdup_printf("This episode was steered. Those like it (%s) come about %s, and not all are as bad.",
+    return g_strdup_printf("This case was sought out. Those like it (%s) come about %s, and not all are as bad.",
                            fl_column_text(stratum, 0),
                            years > 1 ? fl_say("once in %s years", fl_say_number(years).text).text
                                      : fl_say("%s times a year", fl_say_number(1 / years).text).text);

@@ -46,13 +46,6 @@ static fl_grid *copy_of(const fl_grid *grid) {
     return copy;
 }
 
-void fl_html_foretell(fl_html *html, const fl_chapter *chapter, const char *lead) {
-    if (chapter) {
-        fl_html_add(html, "<p>%s <a href='#%s'><strong>%s</strong></a></p>\n", lead, chapter->id,
-                    g_array_index(chapter->blocks, fl_block, 0).text);
-    }
-}
-
 void fl_html_chapter(fl_html *html, const fl_chapter *chapter) {
     if (!chapter) {
         return;

@@ -33,6 +33,5 @@ void fl_chapter_say(fl_chapter *chapter, fl_block_kind kind, const char *format,
 /* Adds a grid with these headings, ended by NULL, for the caller to fill. Its first `name_columns` hold words. */
 fl_grid *fl_chapter_grid(fl_chapter *chapter, int name_columns, const char *const *headings);
 
-/* Its headline, as a link to it; and the chapter itself. A NULL one adds nothing. */
-void fl_html_foretell(fl_html *html, const fl_chapter *chapter, const char *lead);
+/* A NULL chapter adds nothing. */
 void fl_html_chapter(fl_html *html, const fl_chapter *chapter);

@@ -8,7 +8,7 @@
 #include "analysis/compare/world.h"
 #include "sim/base/words.h"
 
-enum { WORLDS_SHOWN = 12 };
+enum { WORLDS_SHOWN = 12, SETTINGS_SHOWN = 4 };
 
 static void add_side(fl_html *html, const char *style, const char *title, char **sentences) {
     fl_html_add(html, "<div class='%s'><h4>%s</h4>\n", style, title);
@@ -16,10 +16,33 @@ static void add_side(fl_html *html, const char *style, const char *title, char *
     fl_html_add(html, "</div>\n");
 }
 
+/* A policy's name may tell the reader nothing. */
+static void add_settings(fl_html *html, const fl_candidate *policy, const fl_candidate *baseline) {
+    json_auto_t *own = json_loads(policy->overrides, 0, NULL), *others = json_loads(baseline->overrides, 0, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    int count = 0;
+    const char *path;
+    json_t *value;
+    json_object_foreach(own, path, value) {
+        if (!json_equal(value, json_object_get(others, path)) && count++ < SETTINGS_SHOWN) {
+            g_autofree char *plain = json_dumps(value, JSON_ENCODE_ANY);
+            g_string_append_printf(text, "%s%s to %s", text->len ? ", " : "", path,
+                                   json_is_string(value)                           ? json_string_value(value)
+                                   : json_is_array(value) || json_is_object(value) ? "another value"
+                                                                                   : plain);
+        }
+    }
+    if (count) {
+        fl_html_add(html, "<p class='note'>It sets %s%s.</p>\n", text->str, count > SETTINGS_SHOWN ? ", and more" : "");
+    }
+}
+
 static void add_option(fl_html *html, const fl_comparison *comparison, const fl_option *option) {
-    g_autofree char *baseline = fl_say_choice(comparison, comparison->policies[option->policy].baseline);
-    fl_html_add(html, "<div class='option'><h3>%s <small>in place of %s</small></h3><div class='pair'>\n",
-                option->title, baseline);
+    const fl_candidate *policy = &comparison->policies[option->policy];
+    g_autofree char *baseline = fl_say_choice(comparison, policy->baseline);
+    fl_html_add(html, "<div class='option'><h3>%s <small>in place of %s</small></h3>\n", option->title, baseline);
+    add_settings(html, policy, &comparison->policies[policy->baseline]);
+    fl_html_add(html, "<div class='pair'>\n");
     add_side(html, "gains", "Gains", option->gains);
     add_side(html, "costs", "Costs", option->costs);
     fl_html_add(html, "</div>\n");
@@ -77,6 +100,16 @@ static void add_headline(fl_html *html, const char *headline) {
     fl_html_add(html, "<p class='decision'>%s <span>%s</span></p>\n", first, rest ? rest + 2 : "");
 }
 
+/* Advice weighs more changes than the run did, so its headline and its first list lead. */
+static void add_advice(fl_html *html, const fl_chapter *advice) {
+    const fl_block *blocks = (const void *)advice->blocks->data;
+    add_headline(html, blocks[0].text);
+    for (guint i = 1; i < advice->blocks->len && blocks[i].kind == FL_BLOCK_ITEM; i++) {
+        fl_html_add(html, "<p>%s</p>\n", blocks[i].text);
+    }
+    fl_html_add(html, "<p>See <a href='#%s'>what each change does</a>.</p>\n", advice->id);
+}
+
 static void add_outlook(fl_html *html, const fl_comparison *comparison, int policy, const fl_shares *topics) {
     g_auto(GStrv) drivers = topics ? fl_say_drivers(topics, policy) : g_new0(char *, 1);
     g_autofree char *sources = g_strjoinv(" ", drivers);
@@ -92,22 +125,46 @@ static void add_outlook(fl_html *html, const fl_comparison *comparison, int poli
                 *world ? ", with " : "", world, unavailability, loss, sources);
 }
 
-static void add_confidence(fl_html *html, const fl_comparison *comparison) {
-    g_autofree char *confidence = fl_say_confidence(comparison);
-    g_auto(GStrv) caveats = fl_note_caveats(comparison);
-    guint count = g_strv_length(caveats);
-    fl_html_add(html, "<h3>How sure is this?</h3>\n<p>%s See <a href='#assumptions'>what it rests on%s</a>.</p>\n",
-                confidence, count ? fl_say(", with %s", fl_say_count(count, "caveat").text).text : "");
+static gboolean has_made_up_traffic(char **caveats) {
+    g_autofree char *all = g_strjoinv(" ", caveats);
+    return strstr(all, "takes a made-up") || strstr(all, "a topic with no rate");
 }
 
-int fl_html_opening(fl_html *html, const fl_comparison *comparison, fl_requirements requirements,
-                    const fl_shares *topics) {
+static void add_confidence(fl_html *html, const fl_report_request *request) {
+    g_autofree char *confidence = fl_say_confidence(request->comparison);
+    g_auto(GStrv) caveats = fl_note_caveats(request->comparison);
+    guint count = g_strv_length(caveats);
+    fl_html_add(html, "<h3>How sure is this?</h3>\n");
+    if (has_made_up_traffic(caveats)) {
+        fl_html_add(html,
+                    "<p class='caveats'>Some traffic is made up, and so are the counts of records and bytes.</p>\n");
+    }
+    fl_html_add(html, "<p>%s%s See <a href='#assumptions'>what it rests on%s</a>.</p>\n", confidence,
+                request->advice || request->comparison->policy_count == 1
+                    ? ""
+                    : " Only these policies were tried, and another change may do more.",
+                count ? fl_say(", with %s", fl_say_count(count, "caveat").text).text : "");
+    if (request->hinges) {
+        fl_html_add(html, "<p>%s See <a href='#%s'>what moves the figures</a>.</p>\n",
+                    g_array_index(request->hinges->blocks, fl_block, 0).text, request->hinges->id);
+    }
+}
+
+int fl_html_opening(fl_html *html, const fl_report_request *request, const fl_shares *topics) {
+    const fl_comparison *comparison = request->comparison;
+    fl_requirements requirements = request->requirements;
     int world = fl_first_deciding_world(comparison);
     gboolean targeted = requirements.count > 0;
     g_auto(fl_decision) decision =
         targeted ? fl_decision_under(comparison, requirements) : fl_decision_in(comparison, world);
     g_autofree char *headline = targeted ? g_strdup(decision.headline) : fl_say_decision(comparison);
-    add_headline(html, headline);
+    if (request->advice) {
+        add_advice(html, request->advice);
+        fl_html_add(html, "<h3>%s</h3>\n<p>%s</p>\n",
+                    comparison->policy_count > 1 ? "Among the policies that were run" : "As it is", headline);
+    } else {
+        add_headline(html, headline);
+    }
     fl_html_paragraph(html, "caveats", fl_note_partial(comparison));
     if (targeted || comparison->world_count == 1) {
         add_options(html, comparison, &decision);
@@ -127,6 +184,6 @@ int fl_html_opening(fl_html *html, const fl_comparison *comparison, fl_requireme
     }
     int likeliest = decision.advised >= 0 ? decision.advised : comparison->worlds[world].first;
     add_outlook(html, comparison, likeliest, topics);
-    add_confidence(html, comparison);
+    add_confidence(html, request);
     return likeliest;
 }

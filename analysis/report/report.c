@@ -199,8 +199,7 @@ GString *fl_report_html(const fl_report_request *request) {
     g_autoptr(fl_shares) topics = fl_shares_load(db, comparison, breakdown, FL_BY_TOPIC);
     report r = {{.text = g_string_new(NULL)}, db, comparison, tails, breakdown, causes, topics};
     add_head(&r);
-    fl_html_foretell(&r.html, request->advice, "Beyond the policies that were run:");
-    int likeliest = fl_html_opening(&r.html, comparison, request->requirements, topics);
+    int likeliest = fl_html_opening(&r.html, request, topics);
     fl_html_chapter(&r.html, request->advice);
     fl_html_chapter(&r.html, request->hinges);
     fl_html_sweeps(&r.html, comparison, request->magnitude);

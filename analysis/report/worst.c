@@ -121,10 +121,12 @@ static gboolean add_all(const teller *t, int likeliest, GError **error) {
     if (!add_incident(t, title_of(t, first, exact), first, error)) {
         return FALSE;
     }
-    /* A disaster is followed by the worst that the trials met unsteered. Of two, the second is the worst outage. */
-    search.whole_trials = first->trial >= FL_FIRST_EPISODE;
-    search.policy = search.whole_trials ? NULL : t->comparison->policies[likeliest].name;
-    search.count = g_strcmp0(first->policy, search.policy) == 0 ? 2 : 1;
+    /* The reader's own policy comes next; or, after its disaster, the worst that its trials met unsteered. Of two, the
+     * second is the worst outage. */
+    search.policy = t->comparison->policies[likeliest].name;
+    gboolean is_own = g_str_equal(first->policy, search.policy);
+    search.whole_trials = is_own && first->trial >= FL_FIRST_EPISODE;
+    search.count = is_own && !search.whole_trials ? 2 : 1;
     g_autoptr(GPtrArray) own = fl_worst_incidents(t->results, search, &exact, error);
     if (!own || own->len < search.count) {
         return own != NULL;

@@ -174,7 +174,8 @@ class Advice(unittest.TestCase):
             subprocess.run([PROGRAM, *command.split()], cwd=self.folder, check=True, capture_output=True)
         page = (self.folder / "s.html").read_text()
         self.assertRegex(
-            page, "(?s)#advice.*Make 1 change.*What to change.*Keep 3 replicas.*&lt;b&gt;.*hinges on.*faults.crash.for"
+            page,
+            "(?s)class='decision'>Make 1 change.*Keep 3 replicas.*#advice.*#hinges.*What to change.*Keep 3 replicas.*&lt;b&gt;.*hinges on.*faults.crash.for",
         )
 
 

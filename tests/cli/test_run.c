@@ -162,6 +162,31 @@ static void results_are_replaced_only_on_request_and_by_a_run_that_starts(void *
     assert_string_equal(fl_shell(0, "ls -A").out, "a.db\nold.db\nown.yaml\n");
 }
 
+static void results_are_not_taken_for_a_scenario(void **state) {
+    (void)state;
+    fl_shell(0, RUN "--trials 1 -o a.db");
+    const char *commands[] = {"run", "check", "advise", "sensitivity"};
+    for (size_t index = 0; index < G_N_ELEMENTS(commands); index++) {
+        assert_contains(fl_shell(2, "faultline %s a.db", commands[index]).err, "a.db holds results");
+    }
+    fl_shell(0, "faultline sql a.db scenario | faultline check /dev/stdin");
+}
+
+static void a_program_that_was_copied_says_what_it_lacks(void **state) {
+    (void)state;
+    fl_shell(0, "mkdir bin && cp \"$(command -v faultline)\" bin/copy && ln -s \"$(command -v faultline)\" bin/link");
+    assert_contains(fl_shell(2, "bin/copy list").err, "cmake --install");
+    assert_contains(fl_shell(2, "bin/copy run '" STORMY "' --profile cloud").err, "cmake --install");
+    assert_contains(fl_shell(0, "bin/link list").out, "cloud");
+}
+
+static void policies_that_never_differ_take_one_line(void **state) {
+    (void)state;
+    fl_write_file("s.yaml", "cluster: {brokers: 1}\ntopics: [{name: a}]\npolicies: {one: , two: }\ntrials: 5\n"
+                            "faults: [{kind: crash, broker: 1, mtbf: 30d, for: 1m}]");
+    assert_contains(fl_shell(0, "faultline run s.yaml --plain").out, "available and durable in every trial.\n\n");
+}
+
 static void odd_file_names_are_just_names(void **state) {
     (void)state;
     const char *names[] = {":memory:", "file:a.db?mode=memory", "50% #1 결과.db"};
@@ -192,6 +217,9 @@ int main(void) {
         folder_test(the_file_is_enough_to_run_again),
         folder_test(bad_input_writes_nothing),
         folder_test(results_are_replaced_only_on_request_and_by_a_run_that_starts),
+        folder_test(results_are_not_taken_for_a_scenario),
+        folder_test(a_program_that_was_copied_says_what_it_lacks),
+        folder_test(policies_that_never_differ_take_one_line),
         folder_test(odd_file_names_are_just_names),
         folder_test(each_command_has_help_with_an_example),
     };

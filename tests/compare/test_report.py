@@ -161,9 +161,19 @@ class Report(unittest.TestCase):
 
     def test_a_disaster_that_no_trial_met_is_told_with_its_odds(self):
         disks = "  - {name: disk, kind: disk_loss, broker: each, mtbf: 50y, for: 1h}\npolicies:"
-        text = (HERE / "cheapest.yaml").read_text().replace("policies:", disks)
+        text = (HERE / "cheapest.yaml").read_text().replace("policies:", disks).replace("true", "false")
         self.show(run_text("disaster.db", text, "--trials", 100, "--set", "replication.factor=2"))
         self.assertRegex(self.text("#incidents"), r"(?s)The disaster.*come about once in.*in the whole trials")
+
+    def test_the_reader_learns_what_a_policy_sets_and_the_worst_under_their_own(self):
+        text = re.sub(r",? *rate: [^,}\n]*", "", (HERE / "cheapest.yaml").read_text())
+        unmeasured = run_text("unmeasured.db", text, "--trials", 50)
+        self.show(unmeasured)
+        opening = self.text("#decision")
+        self.assertIn("It sets unclean.leader.election.enable to true.", opening)
+        self.assertRegex(opening, "(?s)traffic is made up.*Only these policies")
+        self.assertRegex(self.text("#incidents"), "(?s), under 'unclean'.*, under 'today'")
+        self.assertIn("add --policy today", faultline("explain", unmeasured).stderr)
 
     def test_a_drill_that_did_no_harm_has_its_timeline(self):
         self.assertEqual(self.show(run("drill.db", scenario="lesson-drill")), ["timeline"])

@@ -29,6 +29,7 @@ static void an_unknown_key_gets_the_nearest_one_or_its_place(void **state) {
         {FAULT("kind: crash, broker: 1,2"), "write a list as in [1, 2]"},
         {FAULT("kind: crash, at: 1m, broker: 1-3"), "a list such as [1, 2]"},
         {FAULT("kind:crash"), "with a space after the colon"},
+        {TOPIC("config: {min.isr: 2}"), "did you mean 'min.insync.replicas'?"},
         {TOPIC("replicas: 3"), "did you mean 'replication.factor'?"},
         {FAULT("kind: crash, duration: 1m"), "did you mean 'for'?"},
         {SMALL "policies: {a: {unclean: true}}", "did you mean 'unclean.leader.election.enable'?"},
