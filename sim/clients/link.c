@@ -4,11 +4,20 @@
 
 #include "sim/clients/retries.h"
 
+/* A client that is more patient than the producers may still wait for TCP after they have connected anew. */
+static fl_time silence_began(const fl_visit *visit, int slot, fl_patience patience) {
+    const fl_broker *broker = &visit->sim->nodes[visit->nodes[slot]];
+    const fl_silence *last = &broker->last_silence;
+    bool waits = broker->silent_since == FL_NEVER &&
+                 !fl_has_come(visit, fl_min(last->resent_at, last->since + patience.request_timeout));
+    return waits ? last->since : broker->silent_since;
+}
+
 /* When the client will learn that its source no longer leads. An error tells it at once; a silent broker gives none,
  * and nor does a zombie to a fetch. */
 static fl_time time_of_leaving(const fl_visit *visit, const fl_link *link, fl_patience patience) {
     const fl_sim *sim = visit->sim;
-    fl_time silent_since = sim->nodes[visit->nodes[link->source]].silent_since;
+    fl_time silent_since = silence_began(visit, link->source, patience);
     fl_time timed_out = silent_since == FL_NEVER
                             ? FL_NEVER
                             : fl_next_dial_timeout(sim, patience.client, silent_since + patience.request_timeout);
@@ -33,7 +42,7 @@ bool fl_link_reaches_leader(const fl_visit *visit, fl_link *link, fl_patience pa
     }
     link->source = leader;
     const fl_broker *broker = leader == FL_NO_SLOT ? NULL : &visit->sim->nodes[visit->nodes[leader]];
-    bool silent = broker && broker->silent_since != FL_NEVER;
+    bool silent = broker && silence_began(visit, leader, patience) != FL_NEVER;
     if (!broker || silent || visit->roles->status & FL_OFFLINE) {
         link->retrying = !silent;
         return false;

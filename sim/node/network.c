@@ -32,6 +32,9 @@ void fl_await_retransmission(fl_sim *sim, int32_t node) {
         timeout = fl_min(timeout, fl_from_ms(sim->topics[topic].config.request_timeout_ms));
     }
     fl_time since = sim->nodes[node].silent_since;
+    if (since < sim->now) {
+        sim->nodes[node].last_silence = (fl_silence){since, next_retransmission(sim, node, since, connection_timeout)};
+    }
     if (sim->now < since + timeout) {
         sim->nodes[node].retransmitting = true;
         fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_RETRANSMIT), next_retransmission(sim, node, since, timeout));

@@ -60,6 +60,11 @@ typedef struct {
     fl_time since; /* the cut began */
 } fl_stuck_fetches;
 
+/* The last time that a broker's packets were dropped, and when TCP next sends a request that went out as that began. */
+typedef struct {
+    fl_time since, resent_at;
+} fl_silence;
+
 /* A node at run time; a dedicated controller uses only the first part. */
 typedef struct {
     fl_phase phase;
@@ -73,6 +78,7 @@ typedef struct {
     fl_time flushed_at;   /* nothing older is in its page cache */
     fl_time silent_since; /* since when clients have had no answer, not even a reset; or FL_NEVER */
 
+    fl_silence last_silence;
     fl_stuck_fetches stuck;
     int32_t slow_faults;
     uint16_t dir_faults[FL_LOG_DIRS_MAX];

@@ -40,7 +40,8 @@ static bool is_hindered(const fl_picture *picture, const fl_visit *now) {
 static bool may_mislead(const fl_visit *now) {
     bool any = now->roles->leading & ~fl_slot_bit(now->state->leader);
     FL_EACH_SLOT(slot, fl_all_slots(now)) {
-        any |= now->sim->nodes[now->nodes[slot]].silent_since != FL_NEVER;
+        const fl_broker *broker = &now->sim->nodes[now->nodes[slot]];
+        any |= broker->silent_since != FL_NEVER || now->sim->now <= broker->last_silence.resent_at;
     }
     return any;
 }
