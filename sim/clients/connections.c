@@ -1,8 +1,13 @@
 #include "sim/clients/connections.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "sim/clients/batches.h"
+#include "sim/metadata/min_isr.h"
+
+static const double linger = 5 * FL_MILLISECOND; /* linger.ms: a producer sends no more often than this */
+static const double news_skew = 5 * FL_MILLISECOND;
 
 /* Numbers the connections topic by topic. */
 static void number_connections(fl_connections *connections, const fl_cluster *cluster) {
@@ -139,4 +144,62 @@ void fl_unpark_requests(const fl_visit *visit, int slot) {
     if (connection && !--connection->parked) {
         fl_schedule_by(visit->sim, FL_TIMER_CONNECTIONS, visit->sim->now);
     }
+}
+
+/* Even in a healthy partition a request waits for its commit, and a follower may stop a little before its leader hears
+ * of that. In our drills this caught 5 of 8 busy producers, and 1 of 8 with ten records a second. */
+static bool has_request_under_way(const fl_visit *visit) {
+    const fl_sim *sim = visit->sim;
+    const fl_partition *partition = visit->partition;
+    const fl_topic *layout = &sim->cluster->topics[partition->topic];
+    double requests = fl_lesser(partition->rate * sim->intensity / (double)layout->producers, 1 / linger);
+    uint64_t key = visit->topic->key ^ (uint64_t)sim->now;
+    double draw = fl_jitter(sim, visit->nodes[visit->roles->target], (fl_time)key, UINT32_MAX) * 0x1p-32;
+    return visit->roles->flowing && !layout->internal && draw < -expm1(-requests * (partition->commit_lag + news_skew));
+}
+
+/* DelayedProduce.tryComplete looks at the ISR's size only once the high watermark has passed the request. So where that
+ * is held, the request waits until it times out, and its retry is refused. */
+FL_RARE bool fl_request_outlives_isr(const fl_visit *visit) {
+    const fl_roles *roles = visit->roles;
+    const fl_connection *connection = fl_connection_to(visit, roles->target);
+    const fl_topic_config *config = &visit->topic->config;
+    if (!connection || config->acks != FL_ACKS_ALL ||
+        !fl_holds_high_watermark(fl_view(visit, roles->target), config, visit->sim->rules)) {
+        return false;
+    }
+    if (!roles->parked && has_request_under_way(visit)) {
+        fl_park_requests(visit);
+        fl_notes(visit)->parked_at = visit->sim->now;
+    }
+    fl_time refused_at = fl_notes(visit)->refused_at;
+    if (!roles->parked || connection->held_from > refused_at) {
+        return false;
+    }
+    fl_time timed_out = fl_tick_after(connection->held_from, fl_from_ms(config->request_timeout_ms), refused_at);
+    if (timed_out > visit->sim->now) {
+        fl_visit_wake(visit, timed_out, roles->target);
+    }
+    return timed_out > visit->sim->now;
+}
+
+static const fl_connection *connection_of_topic(const fl_sim *sim, const fl_topic *topic, int32_t node) {
+    const fl_partition *first = &sim->partitions[topic->first_partition];
+    const fl_partition *last = first + topic->partition_count - 1;
+    for (int32_t slot = first->first_slot; slot < last->first_slot + last->slot_count; slot++) {
+        if (sim->slot_nodes[slot] == node) {
+            int32_t index = sim->connections.of_slot[slot];
+            return index == FL_NO_CONNECTION ? NULL : &sim->connections.all[index];
+        }
+    }
+    return NULL;
+}
+
+/* NetworkClient has one metadata request out at a time. It passes over a connection that is full, as a held one soon
+ * is: so only one that was held after the asking began can catch it. */
+FL_RARE bool fl_refresh_is_held_up(const fl_visit *visit, int32_t node, fl_time since) {
+    const fl_sim *sim = visit->sim;
+    const fl_connection *connection = connection_of_topic(sim, &sim->cluster->topics[visit->partition->topic], node);
+    return connection && connection->held && connection->held_from >= since &&
+           sim->now < connection->held_from + fl_from_ms(visit->topic->config.request_timeout_ms);
 }

@@ -219,7 +219,8 @@ void fl_producer_route(fl_visit *visit) {
         reached &= !backs_off(visit, reached);
     }
     bool delayed = reached && fl_waits_for_isr(visit) && visit->roles->watermark != FL_WATERMARK_STEADY;
-    if (visit->roles->parked && (!delayed || target != former)) {
+    bool outlives = !reached && visit->roles->refused && target == former && fl_request_outlives_isr(visit);
+    if (visit->roles->parked && (!delayed || target != former) && !outlives) {
         fl_unpark_requests(visit, former);
         if (target == former && !fl_is_idempotent(visit) && !visit->roles->flowing) {
             repeat_timed_out(visit);

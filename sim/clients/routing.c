@@ -3,6 +3,7 @@
 #include "sim/broker/high_watermark.h"
 #include "sim/clients/applications.h"
 #include "sim/clients/batches.h"
+#include "sim/clients/connections.h"
 #include "sim/clients/retries.h"
 #include "sim/metadata/min_isr.h"
 
@@ -124,6 +125,14 @@ FL_RARE static fl_time time_of_mending(const fl_visit *visit, fl_time first_expi
                : FL_NEVER;
 }
 
+/* A leader that is gone names no successor, so the producer must ask another broker. */
+static bool awaits_metadata(const fl_visit *visit) {
+    return visit->topic->held_connections && layout_of(visit)->client == FL_CLIENT_JAVA &&
+           visit->roles->writer != visit->roles->target && !fl_set_has(visit->serving, visit->roles->writer) &&
+           fl_refresh_is_held_up(visit, metadata_node(visit->sim, visit->partition->topic),
+                                 visit->partition->unwritable_since);
+}
+
 __attribute__((noinline)) bool fl_retries_now(const fl_visit *visit) {
     const fl_sim *sim = visit->sim;
     int8_t target = visit->roles->target;
@@ -135,6 +144,9 @@ __attribute__((noinline)) bool fl_retries_now(const fl_visit *visit) {
             : FL_NEVER;
     if (retry == FL_NEVER) {
         retry = fl_next_retry(sim, layout_of(visit)->client, since, sim->nodes[visit->nodes[target]].up_at > since);
+    }
+    if (retry == sim->now && awaits_metadata(visit)) {
+        retry += FL_RETRY_BACKOFF;
     }
     if (retry > sim->now) {
         fl_visit_wake(visit, retry, visit->roles->writer);

@@ -5,9 +5,19 @@
 
 static const fl_time first_retransmission = 240 * FL_MILLISECOND, replica_socket_timeout = 30 * FL_SECOND;
 
+static bool has_outlived_isr(const fl_visit *now) {
+    int8_t target = now->roles->target;
+    return now->roles->parked && fl_set_has(now->roles->leading & ~now->no_producer, target) &&
+           fl_refuses_writes(fl_view(now, target), &now->topic->config, now->sim->rules) &&
+           fl_holds_high_watermark(fl_view(now, target), &now->topic->config, now->sim->rules);
+}
+
 /* The broker that has taken the producer's request and cannot answer yet, or FL_NO_NODE. */
 static int32_t held_by(const fl_visit *now) {
     int8_t target = now->roles->target;
+    if (has_outlived_isr(now)) {
+        return now->nodes[target];
+    }
     if (now->topic->config.acks != FL_ACKS_ALL || now->partition->rate == 0 || now->roles->retrying ||
         !fl_set_has(now->roles->leading & ~now->no_producer, target) ||
         fl_refuses_writes(fl_view(now, target), &now->topic->config, now->sim->rules)) {
@@ -69,6 +79,10 @@ void fl_connections_pass_time(fl_watch *watch, int32_t partition) {
     bool overtaken = is_overtaken(&watch->before, now);
     fl_wait_at_most(watch, (fl_deadline){"a request that waits holds up its connection", partition, FL_NO_NODE},
                     &watch->partitions[partition].overtaken, overtaken, overtaken ? longest_between_requests(now) : 0);
+    fl_wait_at_most(watch, (fl_deadline){"a request that outlives its ISR times out", partition, FL_NO_NODE},
+                    &watch->partitions[partition].outlived,
+                    has_outlived_isr(now) && !watch->partitions[partition].retuned,
+                    fl_from_ms(now->topic->config.request_timeout_ms));
 }
 
 /* The wait between tries doubles, so the next comes before the silence is twice as long. */

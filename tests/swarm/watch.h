@@ -60,6 +60,7 @@ typedef struct {
     bool may_dial_others;
     bool retuned;      /* a `set` has changed its producer's timeouts */
     fl_wait overtaken; /* by other partitions on its connection */
+    fl_wait outlived;  /* its ISR, by a request */
     struct {
         int64_t kept, seen; /* its tail's start in the model, and in the picture */
     } last_queued;
