@@ -120,7 +120,7 @@ static void add_open_outages(fl_sim *sim, const fl_topic *layout, fl_topic_run *
         if (partition->roles.status & FL_UNWRITABLE) {
             const fl_visit visit = {.sim = sim, .topic = copy, .partition = partition, .roles = &partition->roles};
             copy->longest_in_lap = fl_max(copy->longest_in_lap, sim->now - partition->unwritable_since);
-            copy->expired += partition->roles.flowing ? 0 : fl_overdue_records(&visit);
+            copy->expired += partition->roles.flowing ? 0 : fl_failing_records(&visit);
         }
     }
 }

@@ -5,6 +5,7 @@
 #include "sim/broker/high_watermark.h"
 #include "sim/clients/batches.h"
 #include "sim/clients/connections.h"
+#include "sim/clients/keyless.h"
 #include "sim/clients/routing.h"
 #include "sim/clients/traffic.h"
 #include "sim/clients/transactions.h"
@@ -77,9 +78,9 @@ FL_RARE static void lose_in_transit(const fl_visit *visit) {
     notes->in_transit = 0;
 }
 
-FL_RARE static void fail(const fl_visit *visit, int64_t records) {
+FL_RARE static void fail(const fl_visit *visit, int64_t records, fl_reason reason) {
     visit->topic->expired += records;
-    fl_emit_partition(visit, FL_EVENT_EXPIRY, FL_REASON_NONE, FL_NO_SLOT, records);
+    fl_emit_partition(visit, FL_EVENT_EXPIRY, reason, FL_NO_SLOT, records);
 }
 
 static bool unwritable_for(const fl_visit *visit, int64_t timeout_ms) {
@@ -95,7 +96,7 @@ static bool may_be_overdue(const fl_visit *visit) {
                                                        fl_from_ms(visit->topic->config.delivery_timeout_ms);
 }
 
-int64_t fl_overdue_records(const fl_visit *visit) {
+static int64_t overdue_records(const fl_visit *visit) {
     const fl_partition *partition = visit->partition;
     if (!may_be_overdue(visit)) {
         return 0;
@@ -108,15 +109,25 @@ int64_t fl_overdue_records(const fl_visit *visit) {
     return fl_max(fl_min((int64_t)(ceil(overdue / batch) * batch), backlog), 0);
 }
 
-/* Gives up on those records, and returns how many. */
+/* Stranded records were counted as sent to other partitions, and stay in those logs. */
+int64_t fl_failing_records(const fl_visit *visit) {
+    return may_be_overdue(visit) ? overdue_records(visit) + fl_stranded_records(visit) : 0;
+}
+
+/* Gives up on those records, and returns how many left this partition's backlog. */
 static int64_t expire(const fl_visit *visit) {
     if (visit->topic->config.acks == 0) {
         lose_in_transit(visit);
     }
-    int64_t expired = fl_overdue_records(visit);
+    int64_t expired = overdue_records(visit);
+    int64_t stranded = fl_failing_records(visit) - expired;
     if (expired) {
         visit->partition->sent += expired;
-        fail(visit, expired);
+        fail(visit, expired, FL_REASON_NONE);
+    }
+    if (stranded) {
+        fl_notes(visit)->stranded_at = visit->sim->now;
+        fail(visit, stranded, FL_REASON_STRANDED);
     }
     return expired;
 }
@@ -129,7 +140,7 @@ FL_RARE static void expire_tail(const fl_visit *visit) {
     int64_t late = partition->tail_end - partition->tail_start - fl_arrived_within(visit, timeout);
     if (late > 0 && may_be_overdue(visit)) {
         partition->tail_start += late;
-        fail(visit, late);
+        fail(visit, late, FL_REASON_NONE);
     }
 }
 

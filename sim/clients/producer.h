@@ -22,7 +22,7 @@ void fl_producer_route(fl_visit *visit);
 void fl_producer_await_answers(const fl_visit *visit);
 
 /* How many of a blocked partition's records are older than delivery.timeout.ms. */
-int64_t fl_overdue_records(const fl_visit *visit);
+int64_t fl_failing_records(const fl_visit *visit);
 
 /* Adds the partition's records to its topic's totals, at the end of the trial. */
 void fl_producer_finish(const fl_visit *visit);

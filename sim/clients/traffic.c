@@ -115,6 +115,7 @@ void fl_traffic_plan(fl_sim *sim, int32_t index) {
     double open_rate = topic->total_rate - topic->blocked_rate;
     bool diverted = !sim->cluster->topics[index].keyed && topic->blocked_count && open_rate > topic->total_rate * 1e-9;
     topic->diverted_until = topic->slope[BLOCKED] == 0 ? sim->now : topic->diverted_until;
+    topic->diverted_since = topic->most_kept == 0 ? topic->diverted_since : sim->now;
     topic->dirty = false;
     topic->admitted = 1;
     topic->slope[BLOCKED] = diverted ? 0 : 1;

@@ -94,6 +94,7 @@ const char *const fl_reason_names[FL_REASON_COUNT] = {
     [FL_REASON_LEADER_LACKS] = "leader_lacks",
     [FL_REASON_BUFFER_FULL] = "buffer_full",
     [FL_REASON_OFFSETS_LOST] = "offsets_lost",
+    [FL_REASON_STRANDED] = "stranded",
     [FL_REASON_IN_TRANSIT] = "in_transit",
     [FL_REASON_POLICY] = "policy",
     [FL_REASON_METADATA_LOST] = "metadata_lost",

@@ -80,6 +80,7 @@ typedef enum {
     FL_REASON_POLICY,        /* elected within the bounds on loss, or by a program's own policy */
     FL_REASON_BUFFER_FULL,   /* send() refused them, whichever of the topic's partitions they were for */
     FL_REASON_OFFSETS_LOST,
+    FL_REASON_STRANDED, /* keyless records that had queued for the partition */
     FL_REASON_COUNT
 } fl_reason;
 

@@ -13,6 +13,7 @@ void fl_note_leaderless(const fl_visit *visit) {
         sim->operator_draw =
             fl_uniform(sim->stream, FL_DRAW_OPERATOR, (uint64_t)sim->cause.fault, (uint64_t)(sim->now / FL_HOUR));
     }
+    fl_notes(visit)->leaderless_at = sim->now;
     fl_notes(visit)->force_at =
         sim->now + fl_max(fl_quantile(&visit->topic->config.operator_delay, sim->operator_draw), 1);
 }

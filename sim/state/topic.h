@@ -37,6 +37,7 @@ typedef struct {
     double kept;                           /* how much of a long-blocked partition's clock is still in the buffer */
     double most_kept;                      /* what `kept` grows towards: records that have expired do not come back */
     fl_time expiring_from, refresh_origin;
+    fl_time diverted_since; /* while they are passed over */
     fl_time diverted_until; /* when blocked partitions were last passed over, if they are not now */
 
     double troubled_time[FL_STATUS_KINDS];

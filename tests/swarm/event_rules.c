@@ -77,6 +77,8 @@ static void note_news(fl_watch *watch, const fl_event *event) {
         seen->news.lost_in_transit += event->reason == FL_REASON_IN_TRANSIT ? event->records : 0;
     } else if (event->kind == FL_EVENT_EXPIRY && event->reason == FL_REASON_BUFFER_FULL) {
         seen->refused += event->records;
+    } else if (event->kind == FL_EVENT_EXPIRY && event->reason == FL_REASON_STRANDED) {
+        seen->stranded += event->records;
     } else if (event->kind == FL_EVENT_EXPIRY) {
         seen->news.expired += event->records;
     } else if (event->kind == FL_EVENT_OUTAGE) {

@@ -21,7 +21,8 @@ static void check_against_watch(fl_watch *watch, const fl_outcome *outcome) {
         own[FL_METRIC_OFFLINE + kind] = watch->troubled_time[kind] / partition_time(watch);
     }
     for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
-        own[FL_METRIC_ACKED] += (double)(watch->partitions[index].acked + watch->partitions[index].lost_in_transit);
+        const fl_partition_watch *seen = &watch->partitions[index];
+        own[FL_METRIC_ACKED] += (double)(seen->acked + seen->lost_in_transit - seen->stranded);
     }
     for (guint i = 0; i < watch->events->len; i++) {
         const fl_event *event = &g_array_index(watch->events, fl_event, i);
@@ -89,13 +90,13 @@ static void check_topic(fl_watch *watch, int32_t index, const double *values) {
         rate += watch->policy->cluster.partitions[i].rate / FL_SECOND;
         pending += floor(fl_arrived(&watch->before.partitions[i])) -
                    (double)(seen->acked + seen->lost_in_transit + seen->expired);
-        expired += (double)(seen->expired + seen->refused);
+        expired += (double)(seen->expired + seen->refused + seen->stranded);
     }
     double offered = rate * traffic_time(watch);
     pending += rate * run->waiting;
     FL_REQUIRE(fabs(values[FL_METRIC_ACKED] + values[FL_METRIC_FAILED] + pending - offered) <=
                        topic->partition_count + 0.5 + 1e-9 * offered &&
-                   values[FL_METRIC_FAILED] == expired,
+                   values[FL_METRIC_FAILED] == expired && values[FL_METRIC_ACKED] >= 0,
                watch, topic->first_partition, "every record is acknowledged, failed or pending",
                "its topic was offered %.1f: %.0f, %.0f and %.1f", offered, values[FL_METRIC_ACKED],
                values[FL_METRIC_FAILED], pending);

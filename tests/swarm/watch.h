@@ -43,7 +43,7 @@ typedef struct {
 
     fl_shadow_log committed; /* through the last record that was acknowledged */
     int64_t unanswered_from; /* in the writer's log, while records flow */
-    int64_t acked, refused, expired, lost_in_transit, aged_below;
+    int64_t acked, refused, stranded, expired, lost_in_transit, aged_below;
     bool at_risk;       /* it has had acks other than all, or an unclean election */
     bool had_stray_elr; /* Kafka puts in the ELR even replicas that a reassignment removes, if too few are left */
     fl_slot_set damaged;
