@@ -19,6 +19,7 @@ fl_agenda fl_agenda_new(const fl_cluster *cluster, const fl_fault *faults, int32
 
 void fl_agenda_clear(fl_agenda *agenda, fl_stream stream) {
     agenda->stream = stream;
+    agenda->resizing = false;
     memset(agenda->rolling, 0, (size_t)agenda->fault_count * sizeof *agenda->rolling);
     for (int32_t node = 0; node < agenda->cluster->node_count; node++) {
         agenda->strikes[node] = (fl_last_strike){.fault = FL_NO_FAULT};
@@ -55,7 +56,7 @@ void fl_agenda_add(fl_agenda *agenda, fl_time due, const fl_task *task) {
     int32_t timer = agenda->idle.items[--agenda->idle.count];
     agenda->tasks.items[timer] = *task;
     fl_timers_set(&agenda->timers, timer, due);
-    if (task->kind != FL_TASK_RECOVER && fl_type_of(&agenda->faults[task->fault])->loses_cache) {
+    if (task->kind <= FL_TASK_STRIKE && fl_type_of(&agenda->faults[task->fault])->loses_cache) {
         fl_timers_set(&agenda->power_cuts, timer, due);
     }
 }
@@ -81,5 +82,6 @@ uint64_t fl_member_key(const fl_cluster *cluster, fl_scope scope, int32_t member
     if (scope != FL_SCOPE_NODE) {
         return (uint64_t)member;
     }
-    return (uint32_t)cluster->nodes[member].id | (uint32_t)(member >= cluster->broker_count) << 31;
+    return (uint32_t)cluster->nodes[fl_original_of(cluster, member)].id | (uint32_t)(member >= cluster->broker_count)
+                                                                              << 31;
 }

@@ -15,6 +15,10 @@ typedef enum {
     FL_TASK_REJOIN,  /* it waits until its batch is back in sync */
     FL_TASK_WAKE,    /* those that wait are looked at, as one may give up now */
     FL_TASK_ACT,     /* an operator's action waits for a controller */
+    FL_TASK_REPLACE, /* a broker's replacement waits until no other fault keeps the machine down */
+    FL_TASK_JOIN,    /* new brokers have yet to serve */
+    FL_TASK_MOVE,    /* their replicas are moved, at a time and then once there is a controller */
+    FL_TASK_DRAIN,   /* a broker that is to be removed still has replicas */
 } fl_task_kind;
 
 struct fl_task {
@@ -45,6 +49,7 @@ struct fl_agenda {
     uint64_t *purposes;      /* one for each fault */
     bool *rolling;           /* likewise: a rolling restart is under way */
     fl_last_strike *strikes; /* one for each node */
+    bool resizing;           /* brokers have been added, and their moves not yet asked for */
     fl_stream stream;
 
     fl_timers timers;
@@ -72,7 +77,8 @@ typedef enum {
     FL_FOR_SPREAD,
     FL_FOR_STAGGER,
     FL_FOR_DIR,
-    FL_FOR_RETURN
+    FL_FOR_RETURN,
+    FL_FOR_REPLACEMENT
 } fl_fault_draw;
 
 /* A uniform number that depends only on the trial, the fault's name, the task's key and occurrence, and these. */

@@ -1,13 +1,20 @@
 #include "faults/effects.h"
 
+#include "faults/turnover.h"
 #include "sim/controller/admin.h"
 #include "sim/measure/events.h"
+#include "sim/node/disks.h"
 #include "sim/node/process.h"
+
+bool fl_stays_down(const fl_agenda *agenda, const fl_task *task, uint64_t member_key) {
+    double chance = agenda->faults[task->fault].never_back;
+    return chance > 0 && fl_task_uniform(agenda, task, FL_FOR_RETURN, member_key) < chance;
+}
 
 fl_time fl_delay_of_return(const fl_agenda *agenda, const fl_task *task, uint64_t member_key) {
     const fl_fault *fault = &agenda->faults[task->fault];
-    if (fault->never_back > 0 && fl_task_uniform(agenda, task, FL_FOR_RETURN, member_key) < fault->never_back) {
-        return FL_NEVER;
+    if (fl_stays_down(agenda, task, member_key)) {
+        return fl_task_time(agenda, task, &fault->replacement.after, FL_FOR_REPLACEMENT, member_key);
     }
     return fl_task_time(agenda, task, &fault->stagger, FL_FOR_STAGGER, member_key);
 }
@@ -39,10 +46,13 @@ void fl_strike(fl_agenda *agenda, const fl_task *task, fl_scope scope) {
     fl_sim *sim = agenda->sim;
     const fl_fault_type *type = fl_type_of(&agenda->faults[task->fault]);
     fl_task end = *task;
-    EACH_NODE(node, agenda->cluster, scope, task->member) {
-        if (type->brokers_only && !fl_is_broker(sim, node)) {
+    int32_t member = end.member = scope == FL_SCOPE_NODE ? fl_incumbent(sim, task->member) : task->member;
+    bool struck = false;
+    EACH_NODE(node, agenda->cluster, scope, member) {
+        if (sim->nodes[node].absent || (type->brokers_only && !fl_is_broker(sim, node))) {
             continue;
         }
+        struck = true;
         sim->cause = task->cause;
         fl_emit(sim, FL_EVENT_FAULT, FL_REASON_NONE, node);
         end.cause = sim->cause;
@@ -55,7 +65,7 @@ void fl_strike(fl_agenda *agenda, const fl_task *task, fl_scope scope) {
             plan_end(agenda, &end, FL_SCOPE_NODE);
         }
     }
-    if (type->surrounds) {
+    if (type->surrounds && struck) {
         end.detail = (int32_t)scope;
         type->begin(agenda, &end);
         plan_end(agenda, &end, scope);
@@ -63,14 +73,25 @@ void fl_strike(fl_agenda *agenda, const fl_task *task, fl_scope scope) {
 }
 
 void fl_recover(fl_agenda *agenda, const fl_task *task) {
-    const fl_fault_type *type = fl_type_of(&agenda->faults[task->fault]);
+    fl_sim *sim = agenda->sim;
+    const fl_fault *fault = &agenda->faults[task->fault];
+    const fl_fault_type *type = fl_type_of(fault);
     fl_scope scope = type->surrounds ? (fl_scope)task->detail : FL_SCOPE_NODE;
     EACH_NODE(node, agenda->cluster, scope, task->member) {
-        agenda->sim->cause = task->cause;
-        fl_emit(agenda->sim, FL_EVENT_RECOVERY, FL_REASON_NONE, node);
+        if (scope == FL_SCOPE_NODE || !sim->nodes[node].absent) {
+            sim->cause = task->cause;
+            fl_emit(sim, FL_EVENT_RECOVERY, FL_REASON_NONE, node);
+        }
     }
-    if (agenda->faults[task->fault].seen_back) {
-        fl_process_skip_startup(agenda->sim, task->member);
+    bool written_off = fl_stays_down(agenda, task, fl_member_key(agenda->cluster, scope, task->member));
+    if (written_off) {
+        fl_emit(sim, FL_EVENT_WRITTEN_OFF, FL_REASON_NONE, task->member);
+        fl_lose_disks(sim, task->member);
+    } else if (fault->seen_back) {
+        fl_process_skip_startup(sim, task->member);
+    }
+    if (fault->replacement.new_id && (written_off || type->loses_disk)) {
+        fl_await_replacement(agenda, task);
     }
     type->end(agenda, task);
 }
@@ -79,7 +100,8 @@ bool fl_act(fl_agenda *agenda, const fl_task *task) {
     fl_sim *sim = agenda->sim;
     const fl_fault *fault = &agenda->faults[task->fault];
     const fl_fault_type *type = fl_type_of(fault);
-    if (fl_active_controller(sim) == FL_NO_NODE && (!type->needs_controller || type->needs_controller(fault))) {
+    if ((fl_active_controller(sim) == FL_NO_NODE && (!type->needs_controller || type->needs_controller(fault))) ||
+        (type->resizes && agenda->resizing)) {
         return false;
     }
     fl_sim_begin(sim, fl_sim_now(sim), task->cause);

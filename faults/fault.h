@@ -18,6 +18,8 @@ typedef enum {
     FL_FAULT_ELECT,
     FL_FAULT_SET,
     FL_FAULT_CANCEL_REASSIGNMENT,
+    FL_FAULT_ADD_BROKER,
+    FL_FAULT_REMOVE_BROKER,
     FL_FAULT_KIND_COUNT
 } fl_fault_kind;
 
@@ -40,6 +42,13 @@ typedef struct {
 
 enum { FL_RANDOM_DIR = -1 };
 
+/* One replica goes from one broker to another, and the partition's others stay. */
+typedef struct {
+    fl_slot_list replicas; /* after it, if all has gone to plan */
+    int32_t partition;
+    int16_t from, to;
+} fl_handover;
+
 typedef struct {
     char *name; /* keys the fault's random numbers: the same in every policy, and different from every other's */
     fl_fault_kind kind;
@@ -57,7 +66,13 @@ typedef struct {
     bool seen_back;           /* its end is when the node served again, not when it began to start */
 
     struct {
+        fl_distribution after; /* from its end until a node that stayed down is written off and replaced; or never */
+        bool new_id;           /* a broker that has lost its disks is replaced by its twin */
+        fl_time delay;         /* from when that serves until the replicas are moved, under `reassign.throttle` */
+    } replacement;
+    struct {
         unsigned from;
+        bool *named; /* with FL_FROM_NAMED: for each node */
     } isolate;
     struct {
         double speed;      /* the share of a partition's traffic that the replica still copies; from 0 to below 1 */
@@ -84,6 +99,13 @@ typedef struct {
         double throttle; /* bytes a second into each broker, or INFINITY */
     } reassign;
     struct {
+        int32_t *brokers; /* that are added or removed */
+        int32_t broker_count;
+        bool rebalances;        /* those that are added get a share of the replicas */
+        fl_handover *handovers; /* under `reassign.throttle` */
+        int32_t handover_count;
+    } resize;
+    struct {
         bool unclean;        /* otherwise preferred */
         int32_t *partitions; /* NULL for all */
         int32_t partition_count;
@@ -108,6 +130,7 @@ typedef struct {
     bool loses_cache;  /* it can destroy what was not yet written back */
     bool loses_disk;   /* it can destroy whole logs */
     bool lasting;      /* it changes the cluster for good */
+    bool resizes;      /* it adds or removes brokers, once any earlier one that does has asked for its moves */
 
     /* With a length: on the task's member, which is a node unless the kind surrounds. `begin` may note in the task's
      * `detail` what `end` needs; where the kind surrounds, that holds the member's scope. */
@@ -123,4 +146,9 @@ extern const fl_fault_type *const fl_fault_types[FL_FAULT_KIND_COUNT];
 
 static inline const fl_fault_type *fl_type_of(const fl_fault *fault) {
     return fl_fault_types[fault->kind];
+}
+
+/* Whether it may leave a node down that is then written off and replaced. */
+static inline bool fl_may_write_off(const fl_fault *fault) {
+    return fault->never_back > 0 && fl_quantile(&fault->replacement.after, 1e-9) < FL_NEVER;
 }

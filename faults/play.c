@@ -3,6 +3,7 @@
 #include "faults/effects.h"
 #include "faults/kinds/rolling_restart.h"
 #include "faults/schedule.h"
+#include "faults/turnover.h"
 #include "sim/log/page_cache.h"
 
 static void do_next_task(fl_agenda *agenda) {
@@ -19,8 +20,16 @@ static void do_next_task(fl_agenda *agenda) {
         fl_recover(agenda, &task);
     } else if (task.kind == FL_TASK_ROLL) {
         fl_roll_on(agenda, &task);
+    } else if (task.kind == FL_TASK_MOVE) {
+        *FL_PUSH(agenda->waiting) = task;
     }
     fl_sim_end(agenda->sim);
+}
+
+static bool resume(fl_agenda *agenda, fl_task *task) {
+    return task->kind == FL_TASK_ACT  ? fl_act(agenda, task)
+           : task->kind > FL_TASK_ACT ? fl_turnover_resume(agenda, task)
+                                      : fl_roll_resume(agenda, task);
 }
 
 /* Returns whether an action was carried out, which may be what a roll waits for. */
@@ -29,10 +38,10 @@ static bool retry_waiting(fl_agenda *agenda) {
     size_t kept = 0;
     for (size_t i = 0; i < agenda->waiting.count; i++) {
         fl_task task = agenda->waiting.items[i];
-        if (!(task.kind == FL_TASK_ACT ? fl_act(agenda, &task) : fl_roll_resume(agenda, &task))) {
+        if (!resume(agenda, &task)) {
             agenda->waiting.items[kept++] = task;
         } else {
-            acted |= task.kind == FL_TASK_ACT;
+            acted |= task.kind >= FL_TASK_ACT;
         }
     }
     agenda->waiting.count = kept;

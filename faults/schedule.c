@@ -68,6 +68,15 @@ bool fl_may_reach(const fl_agenda *agenda, const fl_task *task, int32_t node) {
     return is_targeted(fault, task, fl_node_within(agenda->cluster, node, fault->target.scope));
 }
 
+bool fl_leaves_any_down(const fl_agenda *agenda, const fl_task *task) {
+    bool any = false;
+    for (int32_t node = 0; node < agenda->cluster->node_count && !any; node++) {
+        any = fl_may_reach(agenda, task, node) &&
+              fl_stays_down(agenda, task, fl_member_key(agenda->cluster, FL_SCOPE_NODE, node));
+    }
+    return any;
+}
+
 fl_time fl_longest_delay(const fl_agenda *agenda, const fl_task *task, bool *for_good) {
     const fl_cluster *cluster = agenda->cluster;
     const fl_fault *fault = &agenda->faults[task->fault];

@@ -36,6 +36,9 @@ void fl_draw_fault(const fl_agenda *agenda, fl_task *task);
  * comes back. Sets `for_good` if one does not. */
 fl_time fl_longest_delay(const fl_agenda *agenda, const fl_task *task, bool *for_good);
 
+/* Whether `never_back` picks any node that the drawn task may reach. */
+bool fl_leaves_any_down(const fl_agenda *agenda, const fl_task *task);
+
 /* Whether the drawn task may reach this node. */
 bool fl_may_reach(const fl_agenda *agenda, const fl_task *task, int32_t node);
 

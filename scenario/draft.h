@@ -28,6 +28,8 @@ typedef struct {
     bool slots_moved;                    /* some partition's were moved to the end, to make room for more */
     bool unhealthy;                      /* some broker or partition starts so */
     bool has_recurring_faults, has_placed_topics;
+    bool *wants_spare;       /* for each broker; or NULL */
+    const fl_yaml *new_id;   /* where one was first asked for */
     double records, strikes; /* expected in one trial */
 } fl_draft;
 
@@ -99,12 +101,25 @@ typedef struct {
 gboolean fl_build_faults(fl_draft *draft, GError **error);
 gboolean fl_build_target(fl_fault_draft built, GError **error);
 const fl_setting *fl_written_batches(fl_fault_draft built); /* NULL if there are none, or a later target wins */
+gboolean fl_read_named_side(fl_fault_draft built, const fl_yaml *map, GError **error);
+gboolean fl_read_rack(const fl_draft *draft, const fl_yaml *name, int32_t *rack, GError **error);
 gboolean fl_need_racks(fl_fault_draft built, const fl_yaml *node, GError **error);
 gboolean fl_build_reassign(fl_fault_draft built, GError **error);
 gboolean fl_build_elect(fl_fault_draft built, GError **error);
 gboolean fl_build_rolling_restart(fl_fault_draft built, GError **error);
 gboolean fl_read_topics(fl_loader *loader, const fl_yaml *patterns, GArray *topics, GError **error);
 gboolean fl_build_set(fl_fault_draft built, GError **error);
+
+/* turnover.c. Brokers that a fault adds, and then spares, join the nodes before any fault is built. */
+gboolean fl_add_new_brokers(fl_fault_draft built, GError **error);
+gboolean fl_want_spares(fl_fault_draft built, GError **error);
+gboolean fl_add_spares(fl_draft *draft, GError **error);
+gboolean fl_build_replacement(fl_fault_draft built, GError **error);
+gboolean fl_build_resize(fl_fault_draft built, GError **error);
+gboolean fl_give_spares_slots(fl_draft *draft, GError **error); /* once all others have theirs */
+
+/* resizing.c: which replicas go where, as brokers are added and removed. */
+gboolean fl_plan_resizes(fl_draft *draft, fl_fault *faults, int32_t count, GError **error);
 
 /* Of keys that exclude each other, the one given last, or NULL. Two from one place are an error. */
 gboolean fl_one_of(fl_fault_draft built, const char *const *names, const fl_setting **chosen, GError **error);

@@ -55,7 +55,8 @@ static gboolean build_schedule(fl_fault_draft built, GError **error) {
         return FALSE;
     }
     if (!when) {
-        return fl_fail_at(built.entry->node, error, "this fault has no time; add at: 60s, every: 30d or mtbf: 1y");
+        return fl_fail_at(built.entry->node, error, "this fault has no time; add at: 60s%s",
+                          fl_type_of(fault)->resizes ? "" : ", every: 30d or mtbf: 1y");
     }
     if (when != at && when != every) {
         build_random_schedule(built, when);
@@ -124,6 +125,9 @@ static gboolean build_isolate(fl_fault_draft built, GError **error) {
     static const fl_word sides[] = {
         {"brokers", FL_FROM_BROKERS}, {"controllers", FL_FROM_CONTROLLERS}, {"clients", FL_FROM_CLIENTS}, {NULL, 0}};
     const fl_yaml *list = get(built, "from")->node;
+    if (list->kind == FL_YAML_MAP) {
+        return fl_read_named_side(built, list, error);
+    }
     FL_EACH_ITEM(item, list) {
         int64_t side;
         if (!fl_read_choice(item, "from", sides, &side, error)) {
@@ -189,6 +193,10 @@ static gboolean build_dir_failure(fl_fault_draft built, GError **error) {
 }
 
 static gboolean (*const particulars[FL_FAULT_KIND_COUNT])(fl_fault_draft, GError **) = {
+    [FL_FAULT_STOP] = fl_build_replacement,
+    [FL_FAULT_CRASH] = fl_build_replacement,
+    [FL_FAULT_POWER_LOSS] = fl_build_replacement,
+    [FL_FAULT_DISK_LOSS] = fl_build_replacement,
     [FL_FAULT_DIR_FAILURE] = build_dir_failure,
     [FL_FAULT_SLOW] = build_slow,
     [FL_FAULT_ISOLATE] = build_isolate,
@@ -197,6 +205,8 @@ static gboolean (*const particulars[FL_FAULT_KIND_COUNT])(fl_fault_draft, GError
     [FL_FAULT_ELECT] = fl_build_elect,
     [FL_FAULT_CANCEL_REASSIGNMENT] = fl_build_elect,
     [FL_FAULT_SET] = fl_build_set,
+    [FL_FAULT_ADD_BROKER] = fl_build_resize,
+    [FL_FAULT_REMOVE_BROKER] = fl_build_resize,
 };
 
 /* A long tail can hold a mean far above the usual gap, so the median bounds it. */
@@ -219,11 +229,7 @@ static gboolean check_storm(fl_fault_draft built, GError **error) {
 
 static gboolean build_fault(fl_fault_draft built, GError **error) {
     fl_fault *fault = built.fault;
-    fault->name = built.entry->name;
-    fault->kind = (fl_fault_kind)get(built, "kind")->value.integer;
-    fault->enabled = get(built, "enabled")->value.integer;
-    fault->target.count = 1;
-    if (!check_keys(built, error) || (fault->enabled && !build_schedule(built, error))) {
+    if (fault->enabled && !build_schedule(built, error)) {
         return FALSE;
     }
     if (!fault->enabled) {
@@ -232,6 +238,30 @@ static gboolean build_fault(fl_fault_draft built, GError **error) {
     bool action = !fl_type_of(fault)->has_target;
     return (action || (fl_build_target(built, error) && build_length(built, error))) &&
            (!particulars[fault->kind] || particulars[fault->kind](built, error)) && check_storm(built, error);
+}
+
+/* Takes a step for each fault, which it is given with only its name, its kind and whether it is enabled. */
+static gboolean for_each_fault(fl_draft *draft, fl_fault *faults, gboolean (*step)(fl_fault_draft, GError **),
+                               GError **error) {
+    fl_values defaults = {0};
+    fl_values_fill(draft->loader, &defaults, FL_IN_FAULT, draft->cluster->version, draft->cluster->mode);
+    for (int32_t index = 0; index < fl_roster_size(&draft->loader->faults); index++) {
+        fl_values values = defaults;
+        const fl_fault_draft built = {draft, fl_roster_at(&draft->loader->faults, index), &values, &faults[index]};
+        fl_values_narrow(&values, built.entry, draft->for_faults.lists[index]);
+        faults[index] = (fl_fault){.name = built.entry->name,
+                                   .kind = (fl_fault_kind)get(built, "kind")->value.integer,
+                                   .enabled = get(built, "enabled")->value.integer,
+                                   .target.count = 1};
+        if (!step(built, error)) {
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean prepare_fault(fl_fault_draft built, GError **error) {
+    return check_keys(built, error) && fl_add_new_brokers(built, error);
 }
 
 static void remark_on_scale(fl_draft *draft) {
@@ -251,7 +281,7 @@ static void remark_on_scale(fl_draft *draft) {
 
 /* Many partitions, spread over the racks, come out much alike from any seed. */
 static void remark_on_placement(fl_draft *draft) {
-    int64_t brokers = draft->cluster->broker_count;
+    int64_t brokers = draft->cluster->broker_count - draft->cluster->spare_count;
     bool lumpy =
         draft->partitions->len < brokers * brokers || fl_get(&draft->values, "cluster.placement")->value.integer;
     if (draft->has_recurring_faults && draft->has_placed_topics && lumpy) {
@@ -274,16 +304,11 @@ gboolean fl_build_faults(fl_draft *draft, GError **error) {
                 "there are no faults, so nothing goes wrong in any trial; add some, or give this file to a study as "
                 "--cluster");
     }
-    fl_values defaults = {0};
-    fl_values_fill(loader, &defaults, FL_IN_FAULT, draft->cluster->version, draft->cluster->mode);
     g_autofree fl_fault *faults = g_new0(fl_fault, count);
-    for (int32_t index = 0; index < count; index++) {
-        fl_values values = defaults;
-        const fl_entry *entry = fl_roster_at(&loader->faults, index);
-        fl_values_narrow(&values, entry, draft->for_faults.lists[index]);
-        if (!build_fault((fl_fault_draft){draft, entry, &values, &faults[index]}, error)) {
-            return FALSE;
-        }
+    if (!for_each_fault(draft, faults, prepare_fault, error) || !for_each_fault(draft, faults, fl_want_spares, error) ||
+        !fl_add_spares(draft, error) || !for_each_fault(draft, faults, build_fault, error) ||
+        !fl_plan_resizes(draft, faults, count, error) || !fl_give_spares_slots(draft, error)) {
+        return FALSE;
     }
     draft->policy->fault_count = count;
     draft->policy->faults = fl_pool_take(loader->pool, g_steal_pointer(&faults), (size_t)count * sizeof *faults);

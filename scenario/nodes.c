@@ -216,7 +216,7 @@ gboolean fl_build_nodes(fl_draft *draft, GError **error) {
 gboolean fl_read_broker(const fl_draft *draft, const fl_yaml *node, const char *subject, int32_t *broker,
                         GError **error) {
     const fl_cluster *cluster = draft->cluster;
-    int32_t id;
+    int32_t id, named = cluster->broker_count - cluster->spare_count;
     if (!fl_read_id(node, subject, &id, error)) {
         return FALSE;
     }
@@ -225,8 +225,7 @@ gboolean fl_read_broker(const fl_draft *draft, const fl_yaml *node, const char *
            fl_fail_at(node, error,
                       "%s: there is no broker %d; use one of the %d brokers, whose ids run from %d to %d, or add it to "
                       "cluster",
-                      subject, id, cluster->broker_count, cluster->nodes[0].id,
-                      cluster->nodes[cluster->broker_count - 1].id);
+                      subject, id, named, cluster->nodes[0].id, cluster->nodes[named - 1].id);
 }
 
 gboolean fl_read_replicas(const fl_draft *draft, const fl_yaml *list, const char *subject, uint16_t nodes[FL_SLOTS_MAX],

@@ -27,13 +27,16 @@ static void add_everyone(const fl_cluster *cluster, target_key key, GArray *memb
     const int32_t counts[] = {cluster->broker_count, cluster->node_count, cluster->node_count, cluster->rack_count,
                               cluster->zone_count};
     for (int32_t index = 0; index < counts[key]; index++) {
-        if (key == CONTROLLER ? cluster->nodes[index].voter : key < RACK || place_name(cluster, key, index)) {
+        if (key == CONTROLLER ? cluster->nodes[index].voter
+            : key < RACK      ? fl_original_of(cluster, index) == index
+                              : place_name(cluster, key, index) != NULL) {
             g_array_append_val(members, index);
         }
     }
 }
 
-static gboolean read_place(const fl_draft *draft, target_key key, const fl_yaml *item, int32_t *index, GError **error) {
+static gboolean read_place(const fl_draft *draft, target_key key, const fl_yaml *item, const char *hint, int32_t *index,
+                           GError **error) {
     if (!fl_need_name(item, target_keys[key], error)) {
         return FALSE;
     }
@@ -52,8 +55,14 @@ static gboolean read_place(const fl_draft *draft, target_key key, const fl_yaml 
             fl_nearest_offer(&nearest, place_name(draft->cluster, key, i));
         }
     }
-    return fl_fail_at(item, error, "there is no %s named %s; the nearest is %s, or write each, random or all",
-                      target_keys[key], fl_show(item).text, fl_quote(nearest.best).text);
+    return nearest.best ? fl_fail_at(item, error, "there is no %s named %s; the nearest is %s%s", target_keys[key],
+                                     fl_show(item).text, fl_quote(nearest.best).text, hint)
+                        : fl_fail_at(item, error, "there is no %s named %s; give cluster.%ss", target_keys[key],
+                                     fl_show(item).text, target_keys[key]);
+}
+
+gboolean fl_read_rack(const fl_draft *draft, const fl_yaml *name, int32_t *rack, GError **error) {
+    return read_place(draft, RACK, name, "", rack, error);
 }
 
 /* A voter that the scenario gave no id may be named by its place, so one fault fits dedicated and combined ones. */
@@ -82,6 +91,13 @@ static gboolean read_node(const fl_draft *draft, target_key key, const fl_yaml *
                       id, key == NODE ? "a broker or " : "", voters->str);
 }
 
+static gboolean read_member(const fl_draft *draft, target_key key, const fl_yaml *item, const char *hint,
+                            int32_t *index, GError **error) {
+    return key == BROKER ? fl_read_broker(draft, item, "broker", index, error)
+           : key < RACK  ? read_node(draft, key, item, index, error)
+                         : read_place(draft, key, item, hint, index, error);
+}
+
 static gboolean read_members(const fl_draft *draft, target_key key, const fl_yaml *list, GArray *members,
                              GError **error) {
     FL_EACH_ITEM(item, list) {
@@ -91,8 +107,7 @@ static gboolean read_members(const fl_draft *draft, target_key key, const fl_yam
                               target_keys[key], fl_show(item).text, key == CONTROLLER ? ", active" : "");
         }
         int32_t index = 0;
-        if (!(key == BROKER ? fl_read_broker(draft, item, "broker", &index, error)
-                            : (key < RACK ? read_node : read_place)(draft, key, item, &index, error))) {
+        if (!read_member(draft, key, item, ", or write each, random or all", &index, error)) {
             return FALSE;
         }
         g_array_append_val(members, index);
@@ -100,6 +115,54 @@ static gboolean read_members(const fl_draft *draft, target_key key, const fl_yam
     return members->len > 0 ||
            fl_fail_at(list, error, "%s names nobody; write an id or name, a list, each, random or all",
                       target_keys[key]);
+}
+
+static fl_scope scope_of(target_key key) {
+    return key == RACK ? FL_SCOPE_RACK : key == ZONE ? FL_SCOPE_ZONE : FL_SCOPE_NODE;
+}
+
+/* Marks the nodes that one key of an isolate's `from` names. */
+static gboolean mark_named(const fl_draft *draft, const fl_yaml *word, bool *named, GError **error) {
+    static const fl_word keys[] = {
+        {"broker", BROKER}, {"controller", CONTROLLER}, {"node", NODE}, {"rack", RACK}, {"zone", ZONE}, {NULL, 0}};
+    const fl_cluster *cluster = draft->cluster;
+    int64_t key;
+    if (!fl_read_choice(word, "from", keys, &key, error)) {
+        return FALSE;
+    }
+    FL_EACH_ITEM(item, word + 1) {
+        int32_t member = 0;
+        if (!read_member(draft, (target_key)key, item, "", &member, error)) {
+            return FALSE;
+        }
+        for (int32_t node = 0; node < cluster->node_count; node++) {
+            named[node] |= fl_node_within(cluster, fl_original_of(cluster, node), scope_of((target_key)key)) == member;
+        }
+    }
+    return TRUE;
+}
+
+gboolean fl_read_named_side(fl_fault_draft built, const fl_yaml *map, GError **error) {
+    const fl_cluster *cluster = built.draft->cluster;
+    const fl_target *target = &built.fault->target;
+    size_t count = (size_t)cluster->node_count;
+    g_autofree bool *named = g_new0(bool, count);
+    FL_EACH_KEY(word, map) {
+        if (!mark_named(built.draft, word, named, error)) {
+            return FALSE;
+        }
+    }
+    bool outside = false;
+    for (int32_t node = 0; node < cluster->node_count; node++) {
+        outside |= named[node] && (target->member_count != 1 || fl_node_within(cluster, fl_original_of(cluster, node),
+                                                                               target->scope) != target->members[0]);
+    }
+    built.fault->isolate.from = FL_FROM_NAMED;
+    built.fault->isolate.named =
+        fl_pool_take(built.draft->loader->pool, g_steal_pointer(&named), count * sizeof *named);
+    return outside || fl_fail_at(map, error,
+                                 "from names no node outside the target, so nothing would be cut; name the "
+                                 "other side, as in from: {rack: eu-b}");
 }
 
 static bool read_pick(const fl_yaml *word, fl_pick *pick) {
@@ -154,7 +217,7 @@ static gboolean read_target(fl_fault_draft built, target_key key, const fl_yaml 
         target->pick = FL_PICK_ACTIVE;
         return TRUE;
     }
-    target->scope = key == RACK ? FL_SCOPE_RACK : key == ZONE ? FL_SCOPE_ZONE : FL_SCOPE_NODE;
+    target->scope = scope_of(key);
     if (key >= RACK && !fl_need_racks(built, node, error)) {
         return FALSE;
     }
@@ -182,7 +245,7 @@ static gboolean read_target(fl_fault_draft built, target_key key, const fl_yaml 
 static void list_brokers(const fl_cluster *cluster, fl_target *target, GArray *members) {
     guint places = members->len;
     for (guint i = 0; i < places; i++) {
-        for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
+        for (int32_t broker = 0; broker < cluster->broker_count - cluster->spare_count; broker++) {
             int32_t rack = cluster->nodes[broker].rack;
             if (g_array_index(members, int32_t, i) ==
                 (target->scope == FL_SCOPE_RACK ? rack : cluster->racks[rack].zone)) {

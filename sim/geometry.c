@@ -66,6 +66,16 @@ static float time_commit(fl_sim *sim, int32_t index) {
     return layout->replica_count > 1 ? slowest + (float)sim->config.latency : 0;
 }
 
+/* A spare will stand where its twin did. */
+static void mirror(fl_sim *sim, int32_t spare) {
+    int32_t twin = fl_twin_of(sim->cluster, spare);
+    sim->nodes[spare].outflow = sim->nodes[twin].outflow;
+    FL_EACH_HELD(held, &sim->holdings, spare) {
+        fl_replica *replicas = &sim->replicas[held->first_slot];
+        replicas[held->slot].fetch_cycle = replicas[fl_slot_on(sim->cluster, held->partition, twin)].fetch_cycle;
+    }
+}
+
 void fl_geometry_build(fl_sim *sim) {
     const fl_cluster *cluster = sim->cluster;
     int32_t *fetched = fl_allocate((size_t)cluster->broker_count, sizeof *fetched);
@@ -78,6 +88,9 @@ void fl_geometry_build(fl_sim *sim) {
         add_traffic(sim, index);
         sim->partitions[index].commit_lag = time_commit(sim, index);
         sim->topics[cluster->partitions[index].topic].commit_lag_sum += sim->partitions[index].commit_lag;
+    }
+    for (int32_t node = cluster->broker_count - cluster->spare_count; node < cluster->broker_count; node++) {
+        mirror(sim, node);
     }
     for (int32_t topic = 0; topic < cluster->topic_count; topic++) {
         sim->topics[topic].key = fl_purpose(cluster->topics[topic].name);

@@ -24,11 +24,13 @@ static fl_time sometime_before(uint64_t word) {
 
 static void reset_node(fl_sim *sim, int32_t index) {
     fl_broker *node = &sim->nodes[index];
-    bool down = sim->cluster->nodes[index].down;
+    bool absent = sim->cluster->nodes[index].absent, down = sim->cluster->nodes[index].down || absent;
     uint64_t words[4];
     fl_random_words(sim->stream, FL_DRAW_NODE_PHASES, (uint64_t)sim->cluster->nodes[index].id, 0, words);
     *node = (fl_broker){
         .phase = down ? FL_DOWN : FL_SERVING,
+        .holds = absent,
+        .absent = absent,
         .logs = down ? FL_LOGS_CLOSED : FL_LOGS_OPEN,
         .up_at = sometime_before(words[0]),
         .flushed_at = sim->cluster->starts_empty ? 0 : -FL_YEAR,
@@ -120,7 +122,7 @@ static void clear_queues(fl_sim *sim) {
     free(sim->throttled_flows);
     sim->throttled_flows = NULL;
     sim->cut_count = sim->troubled = 0;
-    sim->slowdowns.count = sim->receivers.count = sim->dirty_topics.count = 0;
+    sim->partings.count = sim->slowdowns.count = sim->receivers.count = sim->dirty_topics.count = 0;
     sim->incidents.count = sim->losses.count = sim->batched = 0;
     sim->replan = sim->finished = sim->incident_open = false;
     sim->connections.listed.count = sim->connections.queued.count = 0;

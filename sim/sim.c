@@ -114,6 +114,7 @@ void fl_sim_free(fl_sim *sim) {
                      sim->visited.items,
                      sim->due.items,
                      sim->slowdowns.items,
+                     sim->partings.items,
                      sim->receivers.items,
                      sim->dirty_topics.items,
                      sim->incidents.items,

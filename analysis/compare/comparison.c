@@ -69,7 +69,8 @@ static void add_up_topics(fl_db *db, double duration_s, fl_candidate *policy) {
 static void read_policies(fl_db *db, fl_comparison *comparison) {
     g_autoptr(sqlite3_stmt) rows =
         fl_db_prepare(db, "SELECT ifnull(policy, ''), ifnull(overrides, '{}'), ifnull(settings, '{}'), machines"
-                          " FROM policies LEFT JOIN (SELECT policy, count(*) AS machines FROM nodes GROUP BY policy)"
+                          " FROM policies LEFT JOIN (SELECT policy, count(*) AS machines FROM nodes"
+                          " WHERE is_broker OR is_voter GROUP BY policy)"
                           " USING (policy) ORDER BY id");
     GArray *policies = g_array_new(FALSE, FALSE, sizeof(fl_candidate));
     while (fl_db_step(db, rows)) {

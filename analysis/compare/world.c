@@ -32,8 +32,9 @@ static const char *const assumed_of_topics[] = {"rate",    "record.size", "skew"
                                                 "members", "headroom",    "weights", "sizes", "trimmed",   "state"};
 
 gboolean fl_is_accident(const char *kind) {
-    return !g_strv_contains(
-        (const char *[]){"rolling_restart", "reassign", "cancel_reassignment", "elect", "set", NULL}, kind);
+    return !g_strv_contains((const char *[]){"rolling_restart", "reassign", "cancel_reassignment", "elect", "set",
+                                             "add_broker", "remove_broker", NULL},
+                            kind);
 }
 
 static char **read_accidents(fl_db *db) {

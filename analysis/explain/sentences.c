@@ -24,6 +24,8 @@ static const fault_words words_by_kind[] = {
     {"isolate", "was cut off", "was connected again", FALSE},
     {"reassign", "began a reassignment", NULL, FALSE},
     {"cancel_reassignment", "cancelled a reassignment", NULL, FALSE},
+    {"add_broker", "began to add brokers", NULL, FALSE},
+    {"remove_broker", "began to drain brokers", NULL, FALSE},
     {"elect", "asked for an election", NULL, FALSE},
     {"set", "changed settings", NULL, FALSE},
 };
@@ -255,6 +257,16 @@ static fl_importance tell_of_replica(const fl_telling *telling, const fl_happeni
     }
     if (event->kind == FL_EVENT_DISK_FULL) {
         g_string_append_printf(text, "Broker %d's disk was full, so its log directory failed.", event->broker);
+        return FL_TURN;
+    }
+    if (event->kind == FL_EVENT_WRITTEN_OFF) {
+        g_string_append_printf(text, "Broker %d had stayed down, and was written off with its disks.", event->broker);
+        return FL_TURN;
+    }
+    if (event->kind == FL_EVENT_RETIRED && next_of(telling->history, event, FL_EVENT_JOINED)) {
+        g_string_append_printf(text, "Broker %d was replaced by broker %d, which was empty.%s", event->broker,
+                               next_of(telling->history, event, FL_EVENT_JOINED)->broker,
+                               event->leader == FL_NO_BROKER ? " There was no leader to copy from." : "");
         return FL_TURN;
     }
     if (event->kind == FL_EVENT_DISK_GROWN) {

@@ -32,10 +32,11 @@ static void find_events(window *w) {
 
 static json_t *read_nodes(const window *w) {
     json_t *nodes = json_array();
-    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
-        w->db,
-        "SELECT node, rack, is_broker FROM nodes WHERE policy = %Q ORDER BY length(rack), rack, NOT is_broker, node",
-        w->moment->policy);
+    g_autoptr(sqlite3_stmt) rows =
+        fl_db_prepare(w->db,
+                      "SELECT node, rack, is_broker OR NOT is_voter AS broker FROM nodes WHERE policy = %Q"
+                      " ORDER BY length(rack), rack, NOT broker, node",
+                      w->moment->policy);
     while (fl_db_step(w->db, rows)) {
         json_array_append_new(nodes, json_pack("[i, o, b]", sqlite3_column_int(rows, 0),
                                                fl_json_text(fl_column_text(rows, 1)), sqlite3_column_int(rows, 2)));

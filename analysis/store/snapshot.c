@@ -58,12 +58,21 @@ static void change_settings(reading *read, int64_t fault) {
 
 static void follow_events(reading *read, const fl_stored_trial *trial, fl_time at) {
     g_autoptr(sqlite3_stmt) rows = fl_event_rows(read->db, trial, trial->event_count, FL_EVERY_PARTITION);
+    g_autoptr(GHashTable) retired = g_hash_table_new(NULL, NULL);
     for (fl_event_row event; fl_next_event_row(read->db, rows, &event) && event.time <= at;) {
         if ((int)event.kind <= FL_EVENT_LAST_CHANGE && event.partition >= 0 &&
             event.partition < read->partition_count) {
             read->state_ids[event.partition] = event.state;
-        } else if (event.kind == FL_EVENT_FENCE) {
+        } else if (event.kind == FL_EVENT_FENCE && !g_hash_table_contains(retired, GINT_TO_POINTER(event.broker))) {
             g_hash_table_add(read->fenced, GINT_TO_POINTER(event.broker));
+        } else if (event.kind == FL_EVENT_JOINED) {
+            read->snapshot->broker_count++;
+            g_hash_table_remove(retired, GINT_TO_POINTER(event.broker));
+            g_hash_table_add(read->fenced, GINT_TO_POINTER(event.broker));
+        } else if (event.kind == FL_EVENT_RETIRED) {
+            read->snapshot->broker_count--;
+            g_hash_table_add(retired, GINT_TO_POINTER(event.broker));
+            g_hash_table_remove(read->fenced, GINT_TO_POINTER(event.broker));
         } else if (event.kind == FL_EVENT_UNFENCE) {
             g_hash_table_remove(read->fenced, GINT_TO_POINTER(event.broker));
         } else if (event.kind == FL_EVENT_CONTROLLER_ACTIVE || event.kind == FL_EVENT_CONTROLLER_LOST) {

@@ -157,7 +157,8 @@ static void write_nodes(fl_inserter *nodes, const fl_policy *policy) {
         const fl_node *node = &cluster->nodes[index];
         const fl_rack *rack = &cluster->racks[node->rack];
         fl_insert(nodes, (fl_cell[]){fl_text(policy->name), fl_integer(node->id), fl_text(rack->name),
-                                     fl_text(cluster->zones[rack->zone]), fl_integer(index < cluster->broker_count),
+                                     fl_text(cluster->zones[rack->zone]),
+                                     fl_integer(index < cluster->broker_count && !node->absent),
                                      fl_integer(node->voter), fl_integer(node->down)});
     }
 }

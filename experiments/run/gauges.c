@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     int32_t led[LEADER_GAUGES];
-    bool reporting, fenced;
+    bool reporting, fenced, retired;
     int64_t lag;
 } broker_view;
 
@@ -131,7 +131,12 @@ static void take_event(fl_gauges *gauges, const fl_part *part, const fl_event *e
         set_lag(gauges, broker, 0);
         break;
     case FL_EVENT_FENCE:
-        set_fenced(gauges, broker, true);
+        set_fenced(gauges, broker, !broker->retired);
+        break;
+    case FL_EVENT_RETIRED: /* It is unregistered. */
+    case FL_EVENT_JOINED:
+        broker->retired = event->kind == FL_EVENT_RETIRED;
+        set_fenced(gauges, broker, false);
         break;
     case FL_EVENT_UNFENCE:
         set_fenced(gauges, broker, false);

@@ -79,7 +79,7 @@ static threat threat_of(const chooser *self, const fl_policy *policy, const fl_f
     double duration = (double)self->study->duration;
     double down = fault ? fl_mean_us(&fault->duration) + fl_mean_us(&fault->spread) + fl_mean_us(&fault->stagger) : 0;
     double claim = source->lasting ? duration / 2 : down + settling->fixed_us + settling->per_duration * down;
-    double for_good = fault ? chance_for_good(fault) * duration / 2 : 0;
+    double for_good = fault ? chance_for_good(fault) * fmin(fl_mean_us(&fault->replacement.after), duration / 2) : 0;
     fl_harm harm = fault ? fl_harm_of(fault) : FL_TAKES_NOTHING;
     double missing = harm == FL_TAKES_DISK || !fault || !fl_has_duration(fault) ? claim : fmin(down + FL_SECOND, claim);
     return (threat){.source = *source,

@@ -10,7 +10,7 @@
 #include "experiments/sampling/steering.h"
 
 /* Refilling a disk takes as long as the broker is large, so more of those are timed. */
-enum { TARGETS_TIMED = 3, DISKS_TIMED = 32, POLL_US = 2000 };
+enum { TARGETS_TIMED = 3, DISKS_TIMED = 32, OCCURRENCES_TRIED = 10000, POLL_US = 2000 };
 
 static const double margin = 1.25, long_quantile = 0.995, little_work = 0.2, much_variation = 0.04;
 
@@ -90,13 +90,20 @@ typedef struct {
     double down_us, settled_us;
 } measured;
 
+/* Chance would seldom show how long it takes to replace a node that stays down. */
+static void leave_one_down(const fl_agenda *agenda, fl_task *task) {
+    while (task->occurrence < OCCURRENCES_TRIED && !fl_leaves_any_down(agenda, task)) {
+        task->occurrence++;
+    }
+}
+
 /* Plays the fault late in life, when logs are longest, on some of its targets. Adds to `means` if it is given. */
-static measured time_fault(pilot *self, int32_t source, double quantile, timing *means) {
+static measured time_fault(pilot *self, int32_t source, double quantile, gboolean replacing, timing *means) {
     const fl_fault *fault = self->sources[source].fault;
     fl_agenda *agenda = fl_trial_agenda(self->trial);
     fl_time duration = self->all->study->duration;
     int32_t targets = fl_picks_one(fault) ? fault->target.member_count : 1;
-    int count = MIN(targets, means && fl_harm_of(fault) == FL_TAKES_DISK ? DISKS_TIMED : TARGETS_TIMED);
+    int count = MIN(targets, (means || replacing) && fl_harm_of(fault) == FL_TAKES_DISK ? DISKS_TIMED : TARGETS_TIMED);
     measured longest = {0};
     for (int nth = 0; nth < count; nth++) {
         const fl_trial_request request = begin(self, source, nth + (means ? 0 : DISKS_TIMED));
@@ -107,6 +114,9 @@ static measured time_fault(pilot *self, int32_t source, double quantile, timing 
         strike.at.task.duration =
             self->sources[source].lasting ? strike.at.task.duration : fl_min(strike.at.task.duration, duration / 2);
         strike.at.task.member = fl_picks_one(fault) ? fault->target.members[place] : 0;
+        if (replacing) {
+            leave_one_down(agenda, &strike.at.task);
+        }
         fl_claim_time(&self->life, &strike);
         fl_schedule_once(agenda, &strike.at);
         if (!fl_trial_play(self->trial, &request, strike.at.start)) {
@@ -114,6 +124,9 @@ static measured time_fault(pilot *self, int32_t source, double quantile, timing 
         }
         fl_sim_lap(agenda->sim, strike.at.start, duration);
         fl_time rested = play_to_rest(self, &request);
+        if (fault->replacement.new_id && !fl_sim_is_healthy(agenda->sim)) {
+            rested = request.duration; /* Its moves never end, so all that follows comes amid them. */
+        }
         longest.down_us += (double)strike.down / count;
         longest.settled_us = fmax(longest.settled_us, (double)(rested - strike.at.start - strike.down));
         if (means) {
@@ -127,9 +140,12 @@ static measured time_fault(pilot *self, int32_t source, double quantile, timing 
 
 static void time_source(pilot *self, int32_t source, timing *found) {
     const fl_fault *fault = self->sources[source].fault;
-    measured usual = time_fault(self, source, 0.5, found);
-    measured lengthy = fault->duration.kind == FL_FIXED ? usual : time_fault(self, source, long_quantile, NULL);
+    measured usual = time_fault(self, source, 0.5, FALSE, found);
+    measured lengthy = fault->duration.kind == FL_FIXED ? usual : time_fault(self, source, long_quantile, FALSE, NULL);
     double fixed_us = fmax(usual.settled_us, fmin(lengthy.settled_us, timers_us));
+    if (fl_may_write_off(fault)) {
+        fixed_us = fmax(fixed_us, time_fault(self, source, 0.5, TRUE, NULL).settled_us);
+    }
     found->settling.fixed_us = margin * fixed_us;
     if (lengthy.down_us > usual.down_us && lengthy.settled_us > fixed_us) {
         found->settling.per_duration = margin * (lengthy.settled_us - fixed_us) / lengthy.down_us;

@@ -91,7 +91,8 @@ fl_fault_source *fl_sources_of(const fl_policy *policy, fl_time duration) {
 }
 
 fl_harm fl_harm_of(const fl_fault *fault) {
-    if (fl_type_of(fault)->loses_disk && (fault->kind != FL_FAULT_DIR_FAILURE || fault->dir_failure.wiped)) {
+    if (fl_may_write_off(fault) ||
+        (fl_type_of(fault)->loses_disk && (fault->kind != FL_FAULT_DIR_FAILURE || fault->dir_failure.wiped))) {
         return FL_TAKES_DISK;
     }
     return fl_type_of(fault)->loses_cache ? FL_TAKES_CACHE : FL_TAKES_NOTHING;

@@ -83,7 +83,7 @@ static void add_nodes(const stage *set, json_t *out) {
     for (int32_t index = 0; index < cluster->node_count; index++) {
         const fl_node *node = &cluster->nodes[index];
         const fl_rack *rack = &cluster->racks[node->rack];
-        if (!set->in_play[index]) {
+        if (!set->in_play[index] || fl_original_of(cluster, index) != index) {
             continue;
         }
         if (rack->name) {
@@ -219,8 +219,38 @@ static void add_target(const stage *set, const fl_scripted_strike *strike, json_
     }
 }
 
+static void add_throttle(const fl_fault *fault, json_t *out) {
+    if (isfinite(fault->reassign.throttle)) {
+        json_object_set_new(out, "throttle", quantity(fault->reassign.throttle, "B/s"));
+    }
+}
+
+static void add_replacement(const fl_fault *fault, const fl_scripted_strike *strike, json_t *out) {
+    if (strike->written_off) {
+        json_object_update_new(out, json_pack("{ss ss}", "never_back", "100%", "replace_after", "0s"));
+    }
+    if (fault->replacement.new_id && strike->end < FL_NEVER && (strike->written_off || fl_type_of(fault)->loses_disk)) {
+        json_object_update_new(out, json_pack("{sb so}", "new_id", true, "delay", time_of(fault->replacement.delay)));
+        add_throttle(fault, out);
+    }
+}
+
+static bool add_named_side(const stage *set, const fl_fault *fault, json_t *out) {
+    json_t *ids = json_array();
+    for (int32_t node = 0; node < set->cluster->node_count; node++) {
+        if (fault->isolate.named[node] && set->in_play[node] && fl_original_of(set->cluster, node) == node) {
+            json_array_append_new(ids, json_integer(set->cluster->nodes[node].id));
+        }
+    }
+    json_object_set_new(out, "from", json_pack("{so}", "node", ids));
+    return json_array_size(ids) > 0;
+}
+
 /* These add the keys of their own kind, and return whether the fault touches anything that is left. */
 static bool add_outage(const stage *set, const fl_fault *fault, json_t *out) {
+    if (fault->isolate.named) {
+        return add_named_side(set, fault, out);
+    }
     static const char *const sides[] = {"brokers", "controllers", "clients"};
     for (unsigned side = 0; fault->kind == FL_FAULT_ISOLATE && side < G_N_ELEMENTS(sides); side++) {
         if (fault->isolate.from >> side & 1) {
@@ -257,10 +287,16 @@ static bool add_moves(const stage *set, const fl_fault *fault, json_t *out) {
             json_object_set_new(moves, json_string_value(name), ids_of(set, move.partition, move.replicas));
         }
     }
-    json_object_set_new(out, "assignment", moves);
-    if (isfinite(fault->reassign.throttle)) {
-        json_object_set_new(out, "throttle", quantity(fault->reassign.throttle, "B/s"));
+    /* A broker that is added or removed is there all along, and only its moves are kept. */
+    for (int32_t i = 0; i < fault->resize.handover_count; i++) {
+        fl_handover handover = fault->resize.handovers[i];
+        if (set->numbers[handover.partition]) {
+            json_auto_t *name = name_of(set, handover.partition);
+            json_object_set_new(moves, json_string_value(name), ids_of(set, handover.partition, handover.replicas));
+        }
     }
+    json_object_set_new(out, "assignment", moves);
+    add_throttle(fault, out);
     return json_object_size(moves) > 0;
 }
 
@@ -308,7 +344,9 @@ static json_t *describe_faults(const stage *set) {
         const fl_scripted_strike *strike = &g_array_index(set->script->strikes, fl_scripted_strike, i);
         const fl_fault *fault = &set->script->policy->faults[strike->fault];
         g_autofree char *unnamed = g_strconcat(fl_fault_types[fault->kind]->name, " ", NULL);
-        fl_fault_kind kind = fault->kind == FL_FAULT_ROLLING_RESTART ? FL_FAULT_STOP : fault->kind;
+        fl_fault_kind kind = fault->kind == FL_FAULT_ROLLING_RESTART ? FL_FAULT_STOP
+                             : fl_type_of(fault)->resizes            ? FL_FAULT_REASSIGN
+                                                                     : fault->kind;
         json_auto_t *out = json_pack("{ss* ss}", "name", g_str_has_prefix(fault->name, unnamed) ? NULL : fault->name,
                                      "kind", fl_fault_types[kind]->name);
         if (strike->member != FL_NO_NODE) {
@@ -318,6 +356,7 @@ static json_t *describe_faults(const stage *set) {
         if (strike->member != FL_NO_NODE) {
             json_object_set_new(out, "for",
                                 strike->end < FL_NEVER ? time_of(strike->end - strike->start) : json_string("forever"));
+            add_replacement(fault, strike, out);
         }
         if ((kind == FL_FAULT_REASSIGN                                        ? add_moves
              : kind == FL_FAULT_ELECT || kind == FL_FAULT_CANCEL_REASSIGNMENT ? add_election

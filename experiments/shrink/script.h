@@ -10,6 +10,7 @@ typedef struct {
     fl_scope scope;
     int32_t member;     /* or FL_NO_NODE */
     fl_time start, end; /* the end is FL_NEVER if it never came, and the start for an action */
+    bool written_off;   /* at its end, the node was replaced by an empty one */
 } fl_scripted_strike;
 
 typedef struct {

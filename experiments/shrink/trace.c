@@ -41,13 +41,14 @@ static void follow_recovery(fl_trace *trace, const fl_event *event) {
         return;
     }
     const fl_cluster *cluster = &trace->policy->cluster;
-    fl_traced_strike *traced = strike_at(trace, place);
+    fl_traced_strike *traced = strike_at(trace, trace->last_ended = place);
     fl_fault_kind kind = trace->policy->faults[traced->strike.fault].kind;
     bool replica = false;
     for (int slot = 0; slot < cluster->partitions[trace->partition].replica_count; slot++) {
-        replica |= fl_slot_node(cluster, trace->partition, slot) == event->node;
+        replica |= fl_slot_node(cluster, trace->partition, slot) == fl_original_of(cluster, event->node);
     }
-    bool restarts = replica && (kind <= FL_FAULT_DISK_LOSS || kind == FL_FAULT_ROLLING_RESTART);
+    bool renamed = trace->policy->faults[traced->strike.fault].replacement.new_id;
+    bool restarts = replica && !renamed && (kind <= FL_FAULT_DISK_LOSS || kind == FL_FAULT_ROLLING_RESTART);
     for (fl_extent extent = 0; extent < (restarts ? 1 : FL_EXTENT_COUNT); extent++) {
         traced->ends[extent] = event->time;
     }
@@ -59,11 +60,12 @@ static void follow_recovery(fl_trace *trace, const fl_event *event) {
 
 /* A cut around a rack has an event for each of its nodes, one after the other, and is one strike. */
 static void follow_fault(fl_trace *trace, const fl_event *event, int64_t seq) {
+    const fl_cluster *cluster = &trace->policy->cluster;
     const fl_fault *fault = &trace->policy->faults[event->fault];
-    fl_scripted_strike strike = {event->fault, FL_SCOPE_NODE, event->node, event->time, event->time};
+    fl_scripted_strike strike = {event->fault, FL_SCOPE_NODE, event->node, event->time, event->time, false};
     if (event->node != FL_NO_NODE) {
         strike.scope = fl_type_of(fault)->surrounds ? fault->target.scope : FL_SCOPE_NODE;
-        strike.member = fl_node_within(&trace->policy->cluster, event->node, strike.scope);
+        strike.member = fl_node_within(cluster, fl_original_of(cluster, event->node), strike.scope);
         strike.end = FL_NEVER;
     }
     GArray *strikes = trace->strikes;
@@ -114,6 +116,8 @@ static void follow_events(void *context, const fl_event *events, size_t count) {
             follow_fault(trace, event, trace->event_count);
         } else if (event->kind == FL_EVENT_RECOVERY) {
             follow_recovery(trace, event);
+        } else if (event->kind == FL_EVENT_WRITTEN_OFF) {
+            strike_at(trace, trace->last_ended)->strike.written_off = true;
         } else if (event->kind == FL_EVENT_UNFENCE) {
             note_return(trace, event->node, FL_UNTIL_UNFENCED, event->time);
         } else if (event->partition == trace->partition) {

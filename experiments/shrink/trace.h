@@ -39,6 +39,7 @@ typedef struct {
     guint *returning;         /* for each node, the index + 1 of the strike from which it is coming back */
     GArray *losses;           /* of fl_signature, one for each of the partition's loss events */
     GHashTable *elections;    /* the seq of a cause, to the reason of the partition's election that followed from it */
+    guint last_ended;         /* the index + 1 of a strike */
     fl_drop last_drop;        /* of a lagging follower */
     int64_t event_count;
 } fl_trace;

@@ -3,11 +3,21 @@
 #include "sim/node/network.h"
 
 static void begin(fl_agenda *agenda, fl_task *task) {
-    fl_network_cut(agenda->sim, (fl_scope)task->detail, task->member, agenda->faults[task->fault].isolate.from, 1);
+    const fl_fault *fault = &agenda->faults[task->fault];
+    if (fault->isolate.named) {
+        fl_network_part(agenda->sim, (fl_scope)task->detail, task->member, fault->isolate.named);
+    } else {
+        fl_network_cut(agenda->sim, (fl_scope)task->detail, task->member, fault->isolate.from, 1);
+    }
 }
 
 static void end(fl_agenda *agenda, const fl_task *task) {
-    fl_network_cut(agenda->sim, (fl_scope)task->detail, task->member, agenda->faults[task->fault].isolate.from, -1);
+    const fl_fault *fault = &agenda->faults[task->fault];
+    if (fault->isolate.named) {
+        fl_network_rejoin(agenda->sim, (fl_scope)task->detail, task->member, fault->isolate.named);
+    } else {
+        fl_network_cut(agenda->sim, (fl_scope)task->detail, task->member, fault->isolate.from, -1);
+    }
 }
 
 const fl_fault_type fl_isolate_type = {

@@ -1,6 +1,7 @@
 #include "faults/kinds/rolling_restart.h"
 
 #include "faults/effects.h"
+#include "faults/turnover.h"
 #include "sim/measure/events.h"
 #include "sim/metadata/min_isr.h"
 
@@ -25,21 +26,23 @@ static bool fails_gate(const fl_sim *sim, const fl_fault *fault, const fl_task *
     const fl_partition *partition = &sim->partitions[index];
     fl_slot_set stopping = 0;
     FL_EACH_SLOT(slot, partition->state.isr) {
-        bool in_batch = fault->rolling_restart.batch_of[fl_slot_node(sim->cluster, index, (int)slot)] == task->member;
+        int32_t node = fl_original_of(sim->cluster, fl_slot_node(sim->cluster, index, (int)slot));
+        bool in_batch = fault->rolling_restart.batch_of[node] == task->member;
         stopping |= in_batch ? fl_slot_bit((int)slot) : 0;
     }
     return !fl_can_spare(&partition->state, &sim->topics[partition->topic].config, sim->rules, stopping);
 }
 
-static bool is_in_the_way(const fl_sim *sim, const fl_fault *fault, const fl_task *task, const fl_held_replica *held) {
-    const fl_partition *partition = &sim->partitions[held->partition];
+static fl_slot_set in_the_way(const fl_sim *sim, const fl_fault *fault, const fl_task *task, int32_t index,
+                              fl_slot_set among) {
+    const fl_partition *partition = &sim->partitions[index];
     if (fault->rolling_restart.ignored && fault->rolling_restart.ignored[partition->topic]) {
-        return false;
+        return 0;
     }
     if (task->kind == FL_TASK_REJOIN) {
-        return fl_set_has(partition->state.assigned & ~partition->state.isr, held->slot);
+        return among & partition->state.assigned & ~partition->state.isr;
     }
-    return fl_set_has(partition->state.isr, held->slot) && fails_gate(sim, fault, task, held->partition);
+    return among & partition->state.isr && fails_gate(sim, fault, task, index) ? among & partition->state.isr : 0;
 }
 
 /* This is asked after every step of the model, so it goes on from the replica that was last in the way. */
@@ -50,8 +53,9 @@ static obstacle find_replica(const fl_sim *sim, const fl_fault *fault, fl_task *
         int32_t node = nodes[task->looked_at.node];
         for (; task->looked_at.replica < fl_held_count(&sim->holdings, node); task->looked_at.replica++) {
             const fl_held_replica *held = &sim->holdings.replicas[sim->holdings.first[node] + task->looked_at.replica];
-            if (is_in_the_way(sim, fault, task, held)) {
-                return (obstacle){node, held->partition, held->slot};
+            FL_EACH_SLOT(slot,
+                         in_the_way(sim, fault, task, held->partition, fl_slots_with_twin(sim->cluster, node, held))) {
+                return (obstacle){fl_slot_node(sim->cluster, held->partition, (int)slot), held->partition, (int)slot};
             }
         }
         task->looked_at.node = task->looked_at.node + 1 < size ? task->looked_at.node + 1 : 0;
@@ -63,8 +67,9 @@ static obstacle find_replica(const fl_sim *sim, const fl_fault *fault, fl_task *
 static obstacle find_obstacle(const fl_sim *sim, const fl_fault *fault, fl_task *task) {
     const int32_t *nodes = fault->target.members + first_place(fault, task);
     for (int32_t i = 0; task->kind == FL_TASK_REJOIN && i < batch_size(fault, task); i++) {
-        if (sim->nodes[nodes[i]].phase != FL_SERVING) {
-            return (obstacle){nodes[i], FL_NO_PARTITION, FL_NO_SLOT};
+        int32_t node = fl_incumbent(sim, nodes[i]);
+        if (sim->nodes[node].phase != FL_SERVING && !sim->nodes[node].absent) {
+            return (obstacle){node, FL_NO_PARTITION, FL_NO_SLOT};
         }
     }
     return find_replica(sim, fault, task);
@@ -127,13 +132,24 @@ void fl_roll_begin(fl_agenda *agenda, const fl_task *occurrence) {
     }
 }
 
+static bool is_absent(const fl_sim *sim, const fl_fault *fault, const fl_task *task) {
+    bool absent = true;
+    for (int32_t i = 0; absent && i < batch_size(fault, task); i++) {
+        absent = !fl_is_present(sim, fault->target.members[first_place(fault, task) + i]);
+    }
+    return absent;
+}
+
 void fl_roll_on(fl_agenda *agenda, const fl_task *task) {
     const fl_fault *fault = &agenda->faults[task->fault];
-    if (task->member == fault->rolling_restart.batch_count) {
+    fl_task batch = *task;
+    while (batch.member < fault->rolling_restart.batch_count && is_absent(agenda->sim, fault, &batch)) {
+        batch.member++;
+    }
+    if (batch.member == fault->rolling_restart.batch_count) {
         finish(agenda, task, FL_EVENT_ROLL_DONE, none);
         return;
     }
-    fl_task batch = *task;
     batch.kind = FL_TASK_GATE;
     obstacle found = fault->rolling_restart.gated ? find_obstacle(agenda->sim, fault, &batch) : none;
     if (found.node == FL_NO_NODE) {

@@ -31,11 +31,12 @@ fl_time fl_next_dial_timeout(const fl_sim *sim, fl_client client, fl_time timed_
 /* NetworkClient.leastLoadedNode picks among all, and dials no other while any dial is under way. The sender is dialling
  * its silent leader too; if that times out first, it dials it again, for twice as long. */
 fl_time fl_time_lost_dialling(const fl_sim *sim, uint64_t key, int32_t leader) {
-    int32_t brokers = sim->cluster->broker_count;
+    int32_t brokers = sim->cluster->broker_count - sim->cluster->spare_count;
     fl_time lost = 0;
     for (int32_t tried = 1; tried < brokers; tried++, key += 2) {
-        int32_t picked = (leader + 1 + (int32_t)fl_race(sim, key, (uint32_t)brokers - 1)) % brokers;
-        if (sim->nodes[picked].silent_since == FL_NEVER) {
+        int32_t picked =
+            (fl_original_of(sim->cluster, leader) + 1 + (int32_t)fl_race(sim, key, (uint32_t)brokers - 1)) % brokers;
+        if (sim->nodes[fl_incumbent(sim, picked)].silent_since == FL_NEVER) {
             break;
         }
         lost += fl_race(sim, key + 1, 2) ? first_dial : longest_dial;

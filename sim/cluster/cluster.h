@@ -7,12 +7,14 @@
 
 enum { FL_NODES_MAX = 4096, FL_VOTERS_MAX = 15, FL_PARTITIONS_MAX = 10000000, FL_NO_NODE = -1 };
 
-/* Brokers come first, by rising id; dedicated controllers (in ZooKeeper mode, ZooKeeper servers) follow. */
+/* Brokers come first, by rising id; then any that are added later, and then any spares, which are brokers too.
+ * Dedicated controllers (in ZooKeeper mode, ZooKeeper servers) follow. */
 typedef struct {
     int32_t id;
     int32_t rack; /* brokers with no known rack share one whose name is NULL */
     bool voter;   /* a member of the KRaft quorum or the ZooKeeper ensemble */
     bool down;    /* down and fenced at the start, until a fault on it ends; only with an imported state */
+    bool absent;  /* no part of the cluster until it joins */
 } fl_node;
 
 typedef struct {
@@ -91,7 +93,8 @@ typedef struct {
     const fl_elector *elector; /* or NULL */
 
     fl_node *nodes;
-    int32_t node_count, broker_count;
+    int32_t node_count, broker_count, spare_count;
+    int32_t *twins; /* for each node, as fl_twin_of; NULL without spares */
     fl_rack *racks;
     int32_t rack_count;
     char **zones;
@@ -116,7 +119,7 @@ typedef struct {
 typedef enum { FL_SCOPE_NODE, FL_SCOPE_RACK, FL_SCOPE_ZONE, FL_SCOPE_COUNT } fl_scope;
 
 /* Whom an isolated node cannot reach. In ZooKeeper mode, FL_FROM_CONTROLLERS means ZooKeeper. */
-enum { FL_FROM_BROKERS = 1, FL_FROM_CONTROLLERS = 2, FL_FROM_CLIENTS = 4 };
+enum { FL_FROM_BROKERS = 1, FL_FROM_CONTROLLERS = 2, FL_FROM_CLIENTS = 4, FL_FROM_NAMED = 8, FL_FROM_KINDS = 4 };
 
 typedef struct {
     int32_t partition;
@@ -136,8 +139,28 @@ static inline int32_t fl_node_within(const fl_cluster *cluster, int32_t node, fl
     return scope == FL_SCOPE_NODE ? node : scope == FL_SCOPE_RACK ? rack : cluster->racks[rack].zone;
 }
 
+/* A broker that may be replaced under a new id has a spare in its rack, with a slot beside each of its own. The two
+ * take turns. Returns the other of the two, or else the node itself. */
+static inline int32_t fl_twin_of(const fl_cluster *cluster, int32_t node) {
+    return cluster->twins ? cluster->twins[node] : node;
+}
+
+/* Of a node and its twin, the one that the scenario names. */
+static inline int32_t fl_original_of(const fl_cluster *cluster, int32_t node) {
+    return (int32_t)fl_min(node, fl_twin_of(cluster, node));
+}
+
 static inline int32_t fl_slot_node(const fl_cluster *cluster, int32_t partition, int slot) {
     return slot == FL_NO_SLOT ? FL_NO_NODE : cluster->slot_nodes[cluster->partitions[partition].first_slot + slot];
+}
+
+/* The node's slot in the partition, or FL_NO_SLOT. */
+static inline int fl_slot_on(const fl_cluster *cluster, int32_t partition, int32_t node) {
+    int slot = cluster->partitions[partition].slot_count - 1;
+    while (slot > FL_NO_SLOT && fl_slot_node(cluster, partition, slot) != node) {
+        slot--;
+    }
+    return slot;
 }
 
 /* The number that Kafka knows the partition by, within its topic. */

@@ -68,6 +68,9 @@ const char *const fl_event_kind_names[FL_EVENT_KIND_COUNT] = {
     [FL_EVENT_GROUP_REJOIN] = "group_rejoin",
     [FL_EVENT_HANGING_TRANSACTION] = "hanging_transaction",
     [FL_EVENT_ROLL_DONE] = "roll_done",
+    [FL_EVENT_WRITTEN_OFF] = "written_off",
+    [FL_EVENT_RETIRED] = "retired",
+    [FL_EVENT_JOINED] = "joined",
 };
 
 const char *const fl_reason_names[FL_REASON_COUNT] = {

@@ -47,6 +47,9 @@ typedef enum {
     /* Of a partition whose leader, `node`, is a coordinator or holds a transaction's records. */
     FL_EVENT_GROUP_REJOIN, /* a group's members had lost their partitions, and join again */
     FL_EVENT_HANGING_TRANSACTION,
+    FL_EVENT_WRITTEN_OFF, /* `node` had stayed down, and is given up with its disks */
+    FL_EVENT_RETIRED,     /* `node` leaves the cluster */
+    FL_EVENT_JOINED,      /* `node` is new to it, and begins to start */
     FL_EVENT_KIND_COUNT
 } fl_event_kind;
 

@@ -22,6 +22,9 @@ void fl_admin_reassign(fl_sim *sim, fl_move move, double throttle) {
     fl_visit_begin(&visit, sim, move.partition);
     fl_commit_reassignment(&visit, move.replicas);
     fl_elect_if_overdue(&visit);
+    if (visit.state->leader == FL_NO_SLOT) {
+        fl_note_candidate(sim); /* The request holds no unclean election, but a new replica may win the next. */
+    }
     FL_EACH_SLOT(slot, visit.state->adding ? visit.state->assigned : 0) {
         sim->nodes[visit.nodes[slot]].throttle = throttle / FL_SECOND;
         fl_note_disk_use(sim, visit.nodes[slot]);

@@ -122,7 +122,7 @@ void fl_commit_reassignment(fl_visit *visit, fl_slot_list target) {
     }
     fl_partition_state *state = visit->state;
     fl_partition_state before = *state;
-    fl_proposal proposal = {.joining = FL_NO_SLOT};
+    fl_proposal proposal = {.joining = FL_NO_SLOT, .election = FL_ELECT_CLEAN};
     fl_contender candidates[FL_SLOTS_MAX];
     complete_proposal(visit, &proposal, candidates);
     fl_decision decision = fl_decide_reassignment(state, target, by_broker_id, &proposal, &visit->topic->policy);

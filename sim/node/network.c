@@ -42,9 +42,10 @@ void fl_await_retransmission(fl_sim *sim, int32_t node) {
 }
 
 /* A fetch that was under way across a cut waits likewise, once the cut has healed. */
-static void await_fetch_retransmission(fl_sim *sim, int32_t node, fl_scope scope, fl_time since) {
-    if (sim->now > since && sim->now < since + replica_socket_timeout && fl_is_broker(sim, node)) {
-        sim->nodes[node].stuck = (fl_stuck_fetches){true, scope, since};
+static void await_fetch_retransmission(fl_sim *sim, int32_t node, fl_scope scope, fl_time since, const bool *named) {
+    if (sim->now > since && sim->now < since + replica_socket_timeout && fl_is_broker(sim, node) &&
+        !sim->nodes[node].absent) {
+        sim->nodes[node].stuck = (fl_stuck_fetches){true, scope, since, named};
         fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_FETCH_RETRANSMIT),
                     next_retransmission(sim, node, since, replica_socket_timeout));
     }
@@ -65,7 +66,7 @@ void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, 
     bool was_parted = cuts->from & FL_FROM_BROKERS;
     cuts->parted_at = was_parted ? cuts->parted_at : sim->now;
     cuts->from = 0;
-    for (int role = 0; role < 3; role++) {
+    for (int role = 0; role < FL_FROM_KINDS; role++) {
         cuts->faults[role] += from >> role & 1 ? change : 0;
         cuts->from |= (unsigned)(cuts->faults[role] > 0) << role;
     }
@@ -78,7 +79,7 @@ void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, 
                 fl_await_retransmission(sim, node);
             }
             if (was_parted && !(cuts->from & FL_FROM_BROKERS)) {
-                await_fetch_retransmission(sim, node, scope, cuts->parted_at);
+                await_fetch_retransmission(sim, node, scope, cuts->parted_at, NULL);
             }
             fl_update_health(sim, node);
         }
@@ -90,4 +91,23 @@ void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, 
             fl_refresh_broker(sim, node);
         }
     }
+}
+
+void fl_network_part(fl_sim *sim, fl_scope scope, int32_t member, const bool *named) {
+    *FL_PUSH(sim->partings) = (fl_parting){scope, member, named, sim->now};
+    fl_network_cut(sim, scope, member, FL_FROM_NAMED, 1);
+}
+
+void fl_network_rejoin(fl_sim *sim, fl_scope scope, int32_t member, const bool *named) {
+    fl_parting *parting = sim->partings.items;
+    while (parting->scope != scope || parting->member != member || parting->named != named) {
+        parting++;
+    }
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        if (fl_node_within(sim->cluster, node, scope) == member) {
+            await_fetch_retransmission(sim, node, scope, parting->since, named);
+        }
+    }
+    *parting = sim->partings.items[--sim->partings.count];
+    fl_network_cut(sim, scope, member, FL_FROM_NAMED, -1);
 }

@@ -7,6 +7,10 @@
 /* Adds a cut if `change` is 1 and removes it if -1. `from` holds FL_FROM_ flags. */
 void fl_network_cut(fl_sim *sim, fl_scope scope, int32_t member, unsigned from, int change);
 
+/* Begin and end a cut from only those nodes that are `named`, which is borrowed. */
+void fl_network_part(fl_sim *sim, fl_scope scope, int32_t member, const bool *named);
+void fl_network_rejoin(fl_sim *sim, fl_scope scope, int32_t member, const bool *named);
+
 /* A silent broker can answer again. A request that was sent into the silence is sent again only at doubling intervals,
  * until the producer gives it up. */
 void fl_await_retransmission(fl_sim *sim, int32_t node);

@@ -78,6 +78,24 @@ void fl_process_release(fl_sim *sim, int32_t node) {
     start_if_free(sim, node);
 }
 
+void fl_process_join(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    fl_emit(sim, FL_EVENT_JOINED, FL_REASON_NONE, node);
+    broker->absent = false;
+    broker->fresh_dirs = 0;
+    broker->disk_doublings = 0;
+    broker->deadline_lifted_at = 0;
+    fl_refresh_broker(sim, node); /* It will read its logs, which only a visit sets up. */
+    fl_process_release(sim, node);
+}
+
+void fl_process_retire(fl_sim *sim, int32_t node) {
+    fl_emit(sim, FL_EVENT_RETIRED, FL_REASON_NONE, node);
+    sim->nodes[node].absent = true;
+    fl_process_hold(sim, node);
+    fl_process_stop(sim, node);
+}
+
 void fl_process_exit(fl_sim *sim, int32_t node, bool graceful) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase > FL_STARTING) {

@@ -7,6 +7,11 @@
 void fl_process_hold(fl_sim *sim, int32_t node);
 void fl_process_release(fl_sim *sim, int32_t node);
 
+/* An absent broker starts, on disks of its own that are new. One that retires is stopped, and is absent from then on.
+ */
+void fl_process_join(fl_sim *sim, int32_t node);
+void fl_process_retire(fl_sim *sim, int32_t node);
+
 /* Before a release: the node was seen serving at this time, so it takes no more to start or to recover its logs. */
 void fl_process_skip_startup(fl_sim *sim, int32_t node);
 

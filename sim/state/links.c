@@ -8,12 +8,22 @@ unsigned fl_cut_from(const fl_sim *sim, int32_t node) {
     return from;
 }
 
+static bool parts(const fl_sim *sim, const fl_parting *parting, int32_t inside, int32_t other) {
+    return parting->named[other] && fl_node_within(sim->cluster, inside, parting->scope) == parting->member &&
+           fl_node_within(sim->cluster, other, parting->scope) != parting->member;
+}
+
 static bool linked(const fl_sim *sim, int32_t a, unsigned a_role, int32_t b, unsigned b_role) {
     for (fl_scope scope = 0; sim->cut_count && scope < FL_SCOPE_COUNT; scope++) {
         int32_t around_a = fl_node_within(sim->cluster, a, scope);
         int32_t around_b = fl_node_within(sim->cluster, b, scope);
         const fl_cuts *cuts = sim->cuts[scope];
         if (around_a != around_b && (cuts[around_a].from & b_role || cuts[around_b].from & a_role)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < sim->partings.count; i++) {
+        if (parts(sim, &sim->partings.items[i], a, b) || parts(sim, &sim->partings.items[i], b, a)) {
             return false;
         }
     }
@@ -34,7 +44,7 @@ bool fl_reaches_voter(const fl_sim *sim, int32_t broker, int32_t voter) {
 
 static bool is_stuck(const fl_sim *sim, int32_t inside, int32_t other, fl_time opened_after) {
     const fl_stuck_fetches *stuck = &sim->nodes[inside].stuck;
-    return stuck->any && opened_after < stuck->since &&
+    return stuck->any && opened_after < stuck->since && (!stuck->named || stuck->named[other]) &&
            fl_node_within(sim->cluster, inside, stuck->scope) != fl_node_within(sim->cluster, other, stuck->scope);
 }
 

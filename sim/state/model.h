@@ -114,7 +114,8 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     FL_ARRAY(fl_held_replica) imbalanced;
 
     fl_cuts *cuts[FL_SCOPE_COUNT];
-    int32_t cut_count;
+    int32_t cut_count; /* partings included */
+    FL_ARRAY(fl_parting) partings;
     fl_uplink *uplinks[FL_SCOPE_COUNT];
     FL_ARRAY(fl_slowdown) slowdowns;
     FL_ARRAY(int32_t) receivers, dirty_topics;
@@ -203,6 +204,11 @@ static inline fl_time fl_draw_time(const fl_sim *sim, const fl_distribution *dis
 
 static inline bool fl_is_broker(const fl_sim *sim, int32_t node) {
     return node < sim->cluster->broker_count;
+}
+
+/* The node, or the twin that has replaced it. */
+static inline int32_t fl_incumbent(const fl_sim *sim, int32_t node) {
+    return sim->nodes[node].absent ? fl_twin_of(sim->cluster, node) : node;
 }
 
 static inline bool fl_is_running(const fl_broker *node) {

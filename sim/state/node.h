@@ -57,7 +57,8 @@ typedef enum { FL_NO_RECORD, FL_REGISTER, FL_UNFENCE, FL_SHUT_DOWN, FL_FENCE, FL
 typedef struct {
     bool any;
     fl_scope scope;
-    fl_time since; /* the cut began */
+    fl_time since;     /* the cut began */
+    const bool *named; /* for each node, whether it was on the other side; NULL if all were */
 } fl_stuck_fetches;
 
 /* The last time that a broker's packets were dropped, and when TCP next sends a request that went out as that began. */
@@ -70,6 +71,7 @@ typedef struct {
     fl_phase phase;
     int32_t holds, pauses; /* faults that keep it down, and that freeze it */
     int32_t power_cuts;
+    bool absent; /* it has yet to join, or has retired; this holds it down too */
     fl_logs logs;
     bool clean_exit;
     bool retransmitting;  /* clients can reach it again, but a producer's stuck request has yet to get through */
@@ -122,10 +124,18 @@ enum { FL_LANE_SERVING = 0, FL_LANE_FETCHING = 16, FL_LANE_USABLE = 32, FL_LANE_
 
 /* The cuts around one node, rack or zone. */
 typedef struct {
-    int32_t faults[3]; /* from brokers, controllers and clients */
+    int32_t faults[FL_FROM_KINDS];
     unsigned from;
     fl_time parted_at; /* from other brokers, while it is */
 } fl_cuts;
+
+/* A cut between one node, rack or zone and some named nodes outside it. */
+typedef struct {
+    fl_scope scope;
+    int32_t member;
+    const bool *named; /* for each node */
+    fl_time since;
+} fl_parting;
 
 /* A rack or zone, as a limit on catching up. Rates are bytes a microsecond. */
 typedef struct {

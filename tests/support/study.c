@@ -170,7 +170,7 @@ static const char *policy_flaw(const fl_policy *policy, const fl_policy *baselin
         const fl_node *node = &cluster->nodes[i];
         REQUIRE(node->rack >= 0 && node->rack < cluster->rack_count);
         REQUIRE(cluster->racks[node->rack].zone >= 0 && cluster->racks[node->rack].zone < cluster->zone_count);
-        REQUIRE(i < cluster->broker_count ? i == 0 || node[-1].id < node->id : node->voter);
+        REQUIRE(i < cluster->broker_count ? i == 0 || node[-1].id < node->id || node->absent : node->voter);
         voters += node->voter;
     }
     REQUIRE(voters > 0 && voters <= FL_VOTERS_MAX);

@@ -95,6 +95,16 @@ static void note_power_cut(fl_watch *watch, int32_t node) {
     }
 }
 
+static void check_joins_as_new(fl_watch *watch, int32_t node) {
+    FL_EACH_HELD(held, &watch->live->holdings, node) {
+        const fl_event *last = &watch->partitions[held->partition].last_change;
+        FL_REQUIRE(!fl_set_has(fl_list_set(last->replicas) | last->elr, held->slot) &&
+                       watch->before.partitions[held->partition].replicas[held->slot].end == 0,
+                   watch, held->partition, "a new broker is empty, and in no partition's metadata", "slot %d is not",
+                   held->slot);
+    }
+}
+
 static void note_node_news(fl_watch *watch, const fl_event *event) {
     watch->controller.node_events |= event->kind != FL_EVENT_LAG;
     watch->controller.activated |= event->kind == FL_EVENT_CONTROLLER_ACTIVE;
@@ -108,9 +118,11 @@ static void note_node_news(fl_watch *watch, const fl_event *event) {
     news->disk_grown |= event->kind == FL_EVENT_DISK_GROWN;
     news->missed_deadline |= event->kind == FL_EVENT_DEADLINE_MISSED;
     news->struck |= event->kind == FL_EVENT_FAULT || event->kind == FL_EVENT_RECOVERY ||
+                    event->kind == FL_EVENT_JOINED || event->kind == FL_EVENT_RETIRED ||
                     event->kind == FL_EVENT_DISK_FULL || news->disk_grown || news->missed_deadline;
-    FL_REQUIRE(event->kind != FL_EVENT_RECOVERY || watch->policy->faults[event->fault].never_back < 1, watch,
-               FL_NO_PARTITION, "a node that is never back stays down", "it has recovered");
+    FL_REQUIRE(event->kind != FL_EVENT_RECOVERY || watch->policy->faults[event->fault].never_back < 1 ||
+                   fl_may_write_off(&watch->policy->faults[event->fault]),
+               watch, FL_NO_PARTITION, "a node that is never back stays down", "it has recovered");
     news->committed |= event->kind >= FL_EVENT_REGISTER && event->kind <= FL_EVENT_DIR_OFFLINE;
     news->started |= event->kind == FL_EVENT_START;
     news->exited = event->kind == FL_EVENT_EXIT ? event->reason : news->exited;
@@ -118,9 +130,18 @@ static void note_node_news(fl_watch *watch, const fl_event *event) {
         event->kind == FL_EVENT_FAULT ? watch->policy->faults[event->fault].kind : FL_FAULT_KIND_COUNT;
     news->dir_failed |= fault == FL_FAULT_DIR_FAILURE || event->kind == FL_EVENT_DISK_FULL;
     fl_node_watch *seen = &watch->nodes[event->node];
-    seen->lately_wiped |= fault == FL_FAULT_DISK_LOSS;
-    seen->wiped |= fault == FL_FAULT_DISK_LOSS ||
-                   (fault == FL_FAULT_DIR_FAILURE && watch->policy->faults[event->fault].dir_failure.wiped);
+    if (event->kind == FL_EVENT_JOINED) {
+        check_joins_as_new(watch, event->node);
+        seen->disk_doublings = 0;
+        seen->first_killed_at = 0;
+    }
+    FL_REQUIRE(!watch->live->nodes[event->node].absent ||
+                   (event->kind != FL_EVENT_START && fault == FL_FAULT_KIND_COUNT),
+               watch, FL_NO_PARTITION, "an absent broker neither starts nor is struck", "it has had a %s",
+               fl_event_kind_names[event->kind]);
+    bool emptied = fault == FL_FAULT_DISK_LOSS || event->kind == FL_EVENT_WRITTEN_OFF;
+    seen->lately_wiped |= emptied;
+    seen->wiped |= emptied || (fault == FL_FAULT_DIR_FAILURE && watch->policy->faults[event->fault].dir_failure.wiped);
     if (fault == FL_FAULT_POWER_LOSS) {
         note_power_cut(watch, event->node);
     }

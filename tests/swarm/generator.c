@@ -16,12 +16,14 @@ enum { CONSUMERS_EACH = 8 };
 /* Enough to fill a batch, now and then. */
 enum { WIDE_PARTITIONS_MAX = 200 };
 
+enum { ADDED_ID = 50 };
+
 typedef struct {
     fl_dice dice;
     int variety; /* the chance, in percent, that a setting leaves its default */
     int brokers, racks, zones, controllers, log_dirs;
     int topics, partitions[LARGE_TOPICS_MAX];
-    bool zookeeper, may_tier;
+    bool zookeeper, may_tier, combined;
     const char *version;
     bool large, aged, imported, heals, transactions;
     int window, grain; /* faults start within the one, at multiples of the other; in milliseconds */
@@ -225,8 +227,8 @@ static void put_cluster(swarm *plan) {
     fl_dice dice = plan->dice;
     fl_put(dice, "cluster: {brokers: %d, racks: %d, zones: %d, mode: %s, version: \"%s\",\n", plan->brokers,
            plan->racks, plan->zones, plan->zookeeper ? "zookeeper" : "kraft", plan->version);
-    bool combined = plan->controllers <= plan->brokers && fl_chance(dice, 40);
-    fl_put(dice, "  controllers: {count: %d, combined: %s},\n", plan->controllers, combined ? "true" : "false");
+    plan->combined = plan->controllers <= plan->brokers && fl_chance(dice, 40);
+    fl_put(dice, "  controllers: {count: %d, combined: %s},\n", plan->controllers, plan->combined ? "true" : "false");
     fl_put(dice, "  log_dirs: %d,\n", plan->log_dirs);
     if (plan->imported && fl_chance(dice, 50)) {
         fl_put(dice, "  down: [%d],\n", fl_roll(dice, 1, plan->brokers));
@@ -356,12 +358,56 @@ static void put_action(const swarm *plan, fl_fault_kind kind) {
     }
 }
 
+static void put_later_fault(const swarm *plan, const char *kind, int from) {
+    fl_put(plan->dice, "  - {kind: %s, at: %dms", kind, from + roll_time(plan, fl_roll(plan->dice, 0, plan->window)));
+}
+
+/* Brokers that are replaced, added or removed, and cuts with a named other side. */
+static void put_turnover(const swarm *plan) {
+    fl_dice dice = plan->dice;
+    for (int left = fl_roll(dice, 0, 4); left > 0; left--) {
+        fl_fault_kind kind =
+            fl_chance(dice, 60) ? FL_FAULT_DISK_LOSS : (fl_fault_kind)fl_roll(dice, 0, FL_FAULT_DISK_LOSS);
+        put_later_fault(plan, fl_fault_types[kind]->name, 0);
+        put_target(plan, kind);
+        fl_put(dice, ", for: %dms", roll_time(plan, fl_roll_scale(dice, 1, plan->window)));
+        if (kind != FL_FAULT_DISK_LOSS) {
+            fl_put(dice, ", never_back: %s", FL_ONE_OF(dice, "50%, replace_after: 20s", "100%, replace_after: 0s"));
+        }
+        if (kind == FL_FAULT_DISK_LOSS || fl_chance(dice, 60)) {
+            fl_put(dice, ", new_id: true, delay: %s", FL_ONE_OF(dice, "0s", "0s", "5s", "2m"));
+            put_bandwidth(plan, ", throttle", 5);
+        }
+        fl_put(dice, "}\n");
+    }
+    if (fl_chance(dice, 50)) {
+        put_later_fault(plan, "add_broker", 0);
+        fl_put(dice, ", broker: %d", ADDED_ID);
+        put_bandwidth(plan, ", throttle", 5);
+        fl_put(dice, "}\n");
+        /* After any reassignment that names it. */
+        put_later_fault(plan, "remove_broker", plan->window);
+        fl_put(dice, ", broker: %d}\n", plan->combined || plan->imported ? ADDED_ID : fl_roll(dice, 1, plan->brokers));
+    }
+    for (int left = plan->brokers > 1 ? fl_roll(dice, 0, 3) : 0; left > 0; left--) {
+        fl_broker_list ends = fl_roll_brokers(dice, plan->brokers, 2);
+        put_later_fault(plan, "isolate", 0);
+        if (fl_chance(dice, 50)) {
+            fl_put(dice, ", broker: %d, from: {broker: %d}", ends.ids[0], ends.ids[1]);
+        } else {
+            fl_put(dice, ", %s: random, from: {broker: [%d, %d], controller: 1}", plan->racks > 1 ? "rack" : "broker",
+                   ends.ids[0], ends.ids[1]);
+        }
+        fl_put(dice, ", for: %dms}\n", roll_time(plan, fl_roll_scale(dice, 1, plan->window)));
+    }
+}
+
 static void put_faults(const swarm *plan) {
     fl_dice dice = plan->dice;
     fl_fault_kind kinds[FL_FAULT_KIND_COUNT];
     int kind_count = fl_roll(dice, 1, 8);
     for (int i = 0; i < kind_count; i++) {
-        kinds[i] = (fl_fault_kind)fl_roll(dice, 0, i ? FL_FAULT_KIND_COUNT - 1 : FL_FAULT_ISOLATE);
+        kinds[i] = (fl_fault_kind)fl_roll(dice, 0, i ? FL_FAULT_CANCEL_REASSIGNMENT : FL_FAULT_ISOLATE);
     }
     fl_put(dice, "faults:\n");
     for (int i = 0, count = fl_roll(dice, 2, 14); i < count; i++) {
@@ -441,5 +487,8 @@ char *fl_swarm_scenario(uint32_t seed) {
     }
     put_cluster(&plan);
     put_faults(&plan);
+    if (seed >= FL_FIRST_TURNOVER_SEED && 2 * (plan.brokers + 1) <= FL_SLOTS_MAX) {
+        put_turnover(&plan);
+    }
     return fl_dice_finish(dice);
 }

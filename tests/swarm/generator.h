@@ -5,6 +5,9 @@
 
 #include <stdint.h>
 
+/* From this seed on, brokers are also replaced, added and removed, and named links cut. */
+enum { FL_FIRST_TURNOVER_SEED = 1000000000 };
+
 /* Most last a month, with spare bandwidth and every fault over in the first day. The rest end amid their faults. */
 char *fl_swarm_scenario(uint32_t seed);
 

@@ -58,6 +58,7 @@ void fl_picture_take(fl_picture *picture, const fl_sim *sim) {
     DETACH(twin->applications.links, fl_link_count(sim));
     DETACH(twin->applications.groups, cluster->consumer_count);
     DETACH(twin->slowdowns.items, sim->slowdowns.count);
+    DETACH(twin->partings.items, sim->partings.count);
     DETACH(twin->cuts[FL_SCOPE_NODE], cluster->node_count);
     DETACH(twin->cuts[FL_SCOPE_RACK], cluster->rack_count);
     DETACH(twin->cuts[FL_SCOPE_ZONE], cluster->zone_count);

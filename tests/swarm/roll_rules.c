@@ -1,5 +1,6 @@
 /* roll_rules.c: a rolling restart keeps its order, and waits for its gate and for the ISR, but no longer than it must.
  */
+#include "faults/turnover.h"
 #include "tests/swarm/watch.h"
 
 static const fl_deadline gate = {"a roll waits at its gate", FL_NO_PARTITION, FL_NO_NODE};
@@ -10,7 +11,9 @@ static const fl_deadline patience = {"a roll gives up in its own time", FL_NO_PA
 static fl_slot_set slots_of(const fl_fault *roll, int32_t batch, const fl_visit *now) {
     fl_slot_set slots = 0;
     FL_EACH_SLOT(slot, fl_all_slots(now)) {
-        slots |= roll->rolling_restart.batch_of[now->nodes[slot]] == batch ? fl_slot_bit((int)slot) : 0;
+        slots |= roll->rolling_restart.batch_of[fl_original_of(now->sim->cluster, now->nodes[slot])] == batch
+                     ? fl_slot_bit((int)slot)
+                     : 0;
     }
     return roll->rolling_restart.ignored && roll->rolling_restart.ignored[now->partition->topic] ? 0 : slots;
 }
@@ -29,7 +32,8 @@ static bool can_spare(const fl_picture *picture, const fl_fault *roll, int32_t b
 
 static bool has_rejoined(const fl_picture *picture, const fl_fault *roll, int32_t batch) {
     for (int32_t node = 0; node < picture->sim->cluster->node_count; node++) {
-        if (roll->rolling_restart.batch_of[node] == batch && picture->sim->nodes[node].phase != FL_SERVING) {
+        const fl_broker *broker = &picture->sim->nodes[fl_incumbent(picture->sim, node)];
+        if (roll->rolling_restart.batch_of[node] == batch && broker->phase != FL_SERVING && !broker->absent) {
             return false;
         }
     }
@@ -55,11 +59,29 @@ void fl_roll_pass_time(fl_watch *watch, int32_t fault) {
                     seen->first_rejoined_at == FL_NEVER ? down + roll->rolling_restart.give_up : FL_NEVER);
 }
 
+/* A roll passes by brokers that have yet to be added, or have been removed. */
+static void pass_absent(const fl_watch *watch, const fl_fault *roll, fl_roll_watch *seen, int32_t next) {
+    for (; seen->stopped < roll->target.member_count; seen->stopped++) {
+        int32_t node = roll->target.members[seen->stopped];
+        if (fl_incumbent(watch->live, node) == next ||
+            (fl_is_present(watch->live, node) && !watch->policy->cluster.nodes[node].absent)) {
+            return;
+        }
+    }
+}
+
 void fl_roll_note_event(fl_watch *watch, const fl_event *event) {
     const fl_fault *roll = &watch->policy->faults[event->fault];
     fl_roll_watch *seen = &watch->rolls[event->fault];
+    if (event->kind == FL_EVENT_FAULT || event->kind == FL_EVENT_ROLL_DONE) {
+        pass_absent(watch, roll, seen, event->node);
+    }
+    if (event->kind == FL_EVENT_FAULT || event->kind == FL_EVENT_ROLL_BLOCKED) {
+        seen->batches = roll->rolling_restart.batch_of[fl_original_of(&watch->policy->cluster, event->node)];
+    }
     if (event->kind == FL_EVENT_FAULT) {
-        FL_REQUIRE(seen->stopped < roll->target.member_count && roll->target.members[seen->stopped] == event->node,
+        FL_REQUIRE(seen->stopped < roll->target.member_count &&
+                       fl_incumbent(watch->live, roll->target.members[seen->stopped]) == event->node,
                    watch, FL_NO_PARTITION, "a roll keeps its order", "not in place %d", seen->stopped);
         seen->stopped++;
     }

@@ -175,12 +175,28 @@ static bool stays_unwritable(const fl_watch *watch, const fl_visit *now) {
     for (int32_t index = 0; topic->transactional && index < cluster->partition_count; index++) {
         const fl_visit *other = &watch->before.partitions[index];
         bool needed = index == topic->coordinator || (other->topic == now->topic && other->partition->rate > 0);
-        stays |= needed && (is_misconfigured(other) || other->state->leader == FL_NO_SLOT);
+        stays |= needed && (is_misconfigured(other) || other->state->leader == FL_NO_SLOT || other->state->adding);
     }
     return stays;
 }
 
+/* A broker that was replaced stays in the metadata of a partition that has no leader, or whose move was called off.
+ * So it does if its replacement was elected uncleanly, until the ISR next changes. */
+static bool waits_for_retired_broker(const fl_watch *watch, const fl_visit *now) {
+    bool cancels = false, named = false;
+    for (int32_t fault = 0; fault < watch->policy->fault_count; fault++) {
+        cancels |= watch->policy->faults[fault].kind == FL_FAULT_CANCEL_REASSIGNMENT;
+    }
+    FL_EACH_SLOT(slot, now->state->assigned) {
+        named |= now->sim->nodes[now->nodes[slot]].absent;
+    }
+    return named && (cancels || now->state->leader == FL_NO_SLOT || now->state->recovering);
+}
+
 static void check_healed_partition(fl_watch *watch, const fl_visit *now) {
+    if (waits_for_retired_broker(watch, now)) {
+        return;
+    }
     const fl_partition *partition = now->partition;
     const fl_partition_state *state = &partition->state;
     const fl_sim *sim = now->sim;
@@ -246,8 +262,10 @@ void fl_check_healed(fl_watch *watch) {
         const fl_broker *broker = &sim->nodes[node];
         bool member = !broker->fenced && !broker->shutting_down && broker->heartbeating && !broker->stale &&
                       !broker->offline_dirs && !broker->reported_dirs;
-        FL_REQUIRE(broker->phase == FL_SERVING && (member || !fl_is_broker(sim, node)), watch, FL_NO_PARTITION,
-                   "every node returns", "%d is in phase %d", sim->cluster->nodes[node].id, broker->phase);
+        FL_REQUIRE(broker->absent ? broker->phase == FL_DOWN
+                                  : broker->phase == FL_SERVING && (member || !fl_is_broker(sim, node)),
+                   watch, FL_NO_PARTITION, "every node returns", "%d is in phase %d", sim->cluster->nodes[node].id,
+                   broker->phase);
     }
     for (int32_t partition = 0; partition < sim->cluster->partition_count; partition++) {
         check_healed_partition(watch, &watch->before.partitions[partition]);

@@ -26,23 +26,29 @@ static void check_regressions(fl_probes *probes) {
     assert_true(count > 0);
 }
 
-static void test_every_seed_keeps_every_rule_and_some_seed_reaches_each_path(void **state) {
-    (void)state;
-    fl_probes probes = {0};
-    check_regressions(&probes);
-    for (uint32_t seed = 1; seed <= SEEDS; seed++) {
+static void check_seeds(uint32_t first, uint32_t count, fl_probes *probes) {
+    for (uint32_t seed = first; seed < first + count; seed++) {
         g_autofree char *yaml = fl_swarm_scenario(seed);
-        g_auto(fl_breach) breach = fl_check_scenario(yaml, &probes, NULL);
+        g_auto(fl_breach) breach = fl_check_scenario(yaml, probes, NULL);
         if (breach.rule) {
             fail_msg("broke \"%s\" %s\nrepeat it: build/tests/swarm --shrink --scenario --timeline %u", breach.rule,
                      breach.detail, seed);
         }
     }
+}
+
+static void test_every_seed_keeps_every_rule_and_some_seed_reaches_each_path(void **state) {
+    (void)state;
+    fl_probes probes = {0};
+    check_regressions(&probes);
+    check_seeds(1, SEEDS, &probes);
+    fl_probes turnover = {0};
+    check_seeds(FL_FIRST_TURNOVER_SEED, SEEDS / 10, &turnover);
     int64_t by_reason[FL_REASON_COUNT] = {0};
     for (fl_event_kind kind = 0; kind < FL_EVENT_KIND_COUNT; kind++) {
         int64_t count = 0;
         for (fl_reason reason = 0; reason < FL_REASON_COUNT; reason++) {
-            count += probes.events[kind][reason];
+            count += probes.events[kind][reason] + turnover.events[kind][reason];
             by_reason[reason] += probes.events[kind][reason];
         }
         if (!count) {
@@ -59,6 +65,7 @@ static void test_every_seed_keeps_every_rule_and_some_seed_reaches_each_path(voi
 #ifndef __SANITIZE_ADDRESS__ /* whose seeds are too few to measure so small a share */
     assert_true(probes.lost_track < SEEDS / 100);
 #endif
+    assert_true(turnover.untracked < turnover.partitions / 20);
     assert_true(probes.most_partitions > 500);
     assert_true(probes.healed > SEEDS / 2);
     assert_true(probes.with_exact_loss > probes.with_loss / 2);
