@@ -26,19 +26,21 @@ static void add_estimate(fl_table *table, const fl_estimate *estimate) {
     fl_table_real(table, estimate->high);
 }
 
-/* `measure` is FL_MEASURE_COUNT for a figure of a service level, which has no tails and no difference. */
-static void add_row(fl_table *table, const fl_page *page, int policy, int group, int measure, const char *metric,
+/* `level_figure` is NULL, or names a figure of a service level on the measure, which has no tails. */
+static void add_row(fl_table *table, const fl_page *page, int policy, int group, int measure, const char *level_figure,
                     const fl_result *result, int cheapest) {
     const fl_comparison *comparison = page->comparison;
     const fl_candidate *own = &comparison->policies[policy];
-    fl_table_text(table, group == FL_WHOLE_CLUSTER ? NULL : comparison->groups[group]);
+    const char *name = fl_group_name_for(comparison, group, measure);
+    gboolean of_consumers = fl_is_of_consumers(measure);
+    fl_table_text(table, of_consumers ? NULL : name);
     fl_table_text(table, own->name);
-    fl_table_text(table, metric);
+    fl_table_text(table, level_figure ? level_figure : fl_measure_name(measure));
     add_estimate(table, &result->value);
     fl_table_integer(table, comparison->trials);
     fl_table_integer(table, result->value.nonzero);
     for (int which = 0; which < FL_TAIL_COUNT; which++) {
-        fl_table_real(table, fl_tail_of(page->tails, policy, group, measure, which));
+        fl_table_real(table, fl_tail_of(page->tails, policy, group, level_figure ? FL_NO_MEASURE : measure, which));
     }
     fl_table_text(table, own->baseline != policy ? comparison->policies[own->baseline].name : NULL);
     add_estimate(table, &result->gap.difference);
@@ -46,7 +48,7 @@ static void add_row(fl_table *table, const fl_page *page, int policy, int group,
     fl_table_text(table, fl_finding_names[result->gap.finding]);
     fl_table_real(table, ceil(result->gap.trials_needed));
 
-    fl_table_real(table, fl_exchange_rate(comparison, policy, group).mean);
+    fl_table_real(table, of_consumers ? NAN : fl_exchange_rate(comparison, policy, group).mean);
     fl_table_real(table, own->storage_bytes);
     fl_table_text(table, fl_has_frontier(comparison) && comparison->worlds[own->world].size > 1
                              ? fl_frontier_names[own->frontier]
@@ -58,6 +60,7 @@ static void add_row(fl_table *table, const fl_page *page, int policy, int group,
     fl_table_text(table, page->requirements.count > 0 ? answer : NULL);
     fl_table_text(table,
                   !comparison->of_two_runs && comparison->world_count > 1 ? comparison->worlds[own->world].name : NULL);
+    fl_table_text(table, of_consumers ? name : NULL);
 }
 
 static void add_service_rows(fl_table *table, const fl_page *page, const fl_requirement *level, int cheapest) {
@@ -65,10 +68,23 @@ static void add_service_rows(fl_table *table, const fl_page *page, const fl_requ
     g_autofree char *miss = g_strconcat("p_miss ", level->text, NULL),
                     *used = g_strconcat("budget_used ", level->text, NULL);
     for (int policy = 0; policy < page->comparison->policy_count; policy++) {
-        add_row(table, page, policy, level->group, FL_MEASURE_COUNT, miss, &(fl_result){level->misses[policy], no_gap},
-                cheapest);
-        add_row(table, page, policy, level->group, FL_MEASURE_COUNT, used,
+        add_row(table, page, policy, level->group, level->measure, miss,
+                &(fl_result){fl_misses_of(page->comparison, level)[policy], no_gap}, cheapest);
+        add_row(table, page, policy, level->group, level->measure, used,
                 &(fl_result){fl_budget_used(page->comparison, policy, level), no_gap}, cheapest);
+    }
+}
+
+static void add_measure_rows(fl_table *table, const fl_page *page, int first, int end, int cheapest) {
+    const fl_comparison *comparison = page->comparison;
+    for (int group = FL_WHOLE_CLUSTER; comparison->trials > 0 && group < fl_group_count_for(comparison, first);
+         group++) {
+        for (int policy = 0; policy < comparison->policy_count; policy++) {
+            for (int measure = first; measure < end; measure++) {
+                add_row(table, page, policy, group, measure, NULL, fl_result_of(comparison, policy, group, measure),
+                        cheapest);
+            }
+        }
     }
 }
 
@@ -98,20 +114,17 @@ static gboolean print_measure_rows(FILE *out, const fl_page *page, fl_format for
                                           "frontier",
                                           "beaten_by",
                                           "requirements",
-                                          "assumptions"};
+                                          "assumptions",
+                                          "consumer_group"};
     const fl_comparison *comparison = page->comparison;
     int cheapest = page->requirements.count > 0 ? fl_cheapest_meeting(comparison, page->requirements) : -1;
     fl_table *table = fl_table_new(out, format, columns, G_N_ELEMENTS(columns));
-    for (int group = FL_WHOLE_CLUSTER; comparison->trials > 0 && group < comparison->group_count; group++) {
-        for (int policy = 0; policy < comparison->policy_count; policy++) {
-            for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
-                add_row(table, page, policy, group, measure, fl_measure_name(measure),
-                        fl_result_of(comparison, policy, group, measure), cheapest);
-            }
-        }
+    add_measure_rows(table, page, 0, FL_MEASURE_COUNT, cheapest);
+    if (comparison->consumer_count > 0) {
+        add_measure_rows(table, page, FL_MEASURE_COUNT, FL_ANY_MEASURE_COUNT, cheapest);
     }
     for (int i = 0; i < page->requirements.count; i++) {
-        if (page->requirements.items[i].misses) {
+        if (fl_misses_of(comparison, &page->requirements.items[i])) {
             add_service_rows(table, page, &page->requirements.items[i], cheapest);
         }
     }
@@ -183,7 +196,7 @@ static gboolean compare(FILE *out, const char *path, const request *wanted, GErr
     }
     g_autoptr(fl_shares) causes = fl_shares_load(db, comparison, breakdown, FL_BY_CAUSE);
     g_autoptr(fl_shares) topics = fl_shares_load(db, comparison, breakdown, FL_BY_TOPIC);
-    fl_page page = {comparison, wanted->brief, tails, causes, topics, {(void *)targets->data, (int)targets->len}, db};
+    fl_page page = {comparison, wanted->brief, tails, causes, topics, {(void *)targets->data, (int)targets->len}};
     return fl_db_ok(db, error) && print(out, &page, wanted, error) &&
            fl_requirements_met(comparison, page.requirements, error);
 }
@@ -259,6 +272,7 @@ const fl_command fl_compare_command = {
     .summary = "Show a run's policies side by side, and give a verdict; or say what changed between two runs",
     .examples = "  faultline compare results/demo.db\n"
                 "  faultline compare results/demo.db --require 'p_loss<1%' --require 'available>99.95%/month'\n"
+                "  faultline compare mine.db --require 'billing.can_read>99.95%/month' --require 'skipped<1000'\n"
                 "  faultline compare results/demo.db --by topic --format csv > topics.csv\n"
                 "  faultline compare main.db branch.db\n",
     .main = compare_main,

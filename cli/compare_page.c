@@ -11,7 +11,7 @@
 #include "cli/text.h"
 #include "cli/text_grid.h"
 
-enum { PAGE_WIDTH = 100, SHARES_SHOWN = 5 };
+enum { PAGE_WIDTH = 100, SHARES_SHOWN = 5, CONSUMER_ROWS = 16 };
 
 typedef struct {
     FILE *out;
@@ -184,15 +184,24 @@ static void print_largest_shares(printer *p, const fl_shares *shares) {
     }
 }
 
-static void print_consumers(printer *p, fl_db *db) {
-    fl_grid *grid = fl_consumers_grid(db);
-    if (grid) {
-        print_paragraph(p, g_strdup("== Consumer groups that could read least: means for a trial. The table "
-                                    "consumer_estimates has all, with ranges."));
-        fputc('\n', p->out);
-        print_grid(p, grid, TRUE);
+static void print_applications(printer *p, int rows) {
+    const fl_comparison *comparison = p->comparison;
+    if (!fl_has_applications(comparison)) {
+        return;
     }
-    print_paragraphs(p, "", fl_say_hanging_transactions(db));
+    print_paragraph(p, comparison->consumer_count == 1
+                           ? g_strdup_printf("== Applications: the consumer group '%s'", comparison->consumers[0])
+                           : g_strdup("== Applications"));
+    fputc('\n', p->out);
+    if (comparison->policy_count > FL_FEW_POLICIES || !print_grid(p, fl_applications_side_by_side(comparison), FALSE)) {
+        print_grid(p, fl_applications_listed(comparison), TRUE);
+    }
+    print_paragraph(p, fl_note_applications(comparison));
+    fl_grid *worst = fl_worst_consumers_grid(comparison, rows);
+    if (worst) {
+        print_paragraph(p, fl_worst_consumers_title(comparison, worst));
+        print_grid(p, worst, TRUE);
+    }
 }
 
 void fl_print_page(FILE *out, const fl_page *page) {
@@ -208,16 +217,14 @@ void fl_print_page(FILE *out, const fl_page *page) {
     for (int group = 0; group < p.comparison->group_count; group++) {
         print_group(&p, page, group);
     }
-    if (page->db) {
-        print_consumers(&p, page->db);
-    }
+    print_applications(&p, page->brief ? CONSUMER_ROWS / 2 : CONSUMER_ROWS);
     print_paragraphs(&p, "", fl_note_footnotes(p.comparison, p.marks));
     if (page->requirements.count > 0) {
         print_paragraph(&p, g_strdup("== Requirements"));
         print_grid(&p, fl_requirements_grid(p.comparison, page->requirements), TRUE);
         for (int i = 0; i < page->requirements.count; i++) {
             const fl_requirement *level = &page->requirements.items[i];
-            if (level->misses) {
+            if (fl_misses_of(p.comparison, level)) {
                 print_paragraph(&p, fl_say_requirement(p.comparison, level));
                 print_grid(&p, fl_service_grid(p.comparison, level), TRUE);
             }
@@ -240,6 +247,7 @@ void fl_print_change(FILE *out, const fl_comparison *change) {
             }
         }
     }
+    print_applications(&p, CONSUMER_ROWS);
     print_paragraphs(&p, "Caveat: ", g_strdupv(change->caveats));
     print_paragraphs(&p, "", fl_note_footnotes(change, p.marks));
 }

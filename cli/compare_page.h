@@ -14,7 +14,6 @@ typedef struct {
     const fl_tails *tails;
     const fl_shares *causes, *topics;
     fl_requirements requirements;
-    fl_db *db; /* for its consumer groups, if it is given */
 } fl_page;
 
 void fl_print_page(FILE *out, const fl_page *page);

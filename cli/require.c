@@ -9,46 +9,104 @@
 #define TOLERANCE 0.05
 
 /* Names for shares of the time, as the page or a contract has them. Some count the time that is left. */
-static const struct {
+typedef struct {
     const char *name;
-    int measure;
+    int measure, of_consumers; /* the second is what it means after a consumer group's name */
     gboolean is_uptime;
-} aliases[] = {{"unavailable", FL_METRIC_UNWRITABLE, FALSE},
-               {"available", FL_METRIC_UNWRITABLE, TRUE},
-               {"availability", FL_METRIC_UNWRITABLE, TRUE},
-               {"readable", FL_METRIC_UNREADABLE, TRUE}};
+} alias;
 
-/* Each step returns NULL, or what is wrong. */
+static const alias aliases[] = {{"unavailable", FL_METRIC_UNWRITABLE, FL_MEASURE_CANNOT_READ, FALSE},
+                                {"available", FL_METRIC_UNWRITABLE, FL_MEASURE_CANNOT_READ, TRUE},
+                                {"availability", FL_METRIC_UNWRITABLE, FL_MEASURE_CANNOT_READ, TRUE},
+                                {"unreadable", FL_METRIC_UNREADABLE, FL_MEASURE_CANNOT_READ, FALSE},
+                                {"readable", FL_METRIC_UNREADABLE, FL_MEASURE_CANNOT_READ, TRUE},
+                                {"can_read", FL_MEASURE_CANNOT_READ, FL_MEASURE_CANNOT_READ, TRUE},
+                                {"can_commit", FL_MEASURE_CANNOT_COMMIT, FL_MEASURE_CANNOT_COMMIT, TRUE}};
+
+enum { NAMES_LISTED = 10 };
+
+static alias meaning_of(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++) {
+        if (g_ascii_strcasecmp(name, aliases[i].name) == 0) {
+            return aliases[i];
+        }
+    }
+    int measure = fl_measure_named(name);
+    return (alias){name, measure, fl_is_of_consumers(measure) ? measure : FL_NO_MEASURE, FALSE};
+}
+
+static char *say_measures(int first, int end) {
+    GString *names = g_string_new(NULL);
+    for (int measure = first; measure < end; measure++) {
+        g_string_append_printf(names, "%s%s", measure > first ? ", " : "", fl_measure_name(measure));
+    }
+    return g_string_free(names, FALSE);
+}
+
+static char *say_no_group(const char *name, const fl_comparison *comparison, int measure) {
+    gboolean of_consumers = fl_is_of_consumers(measure);
+    const char *kind = of_consumers ? "consumer group" : "group";
+    int count = fl_group_count_for(comparison, measure);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "the run has no %s '%s'; ", kind, name);
+    if (count == 0) {
+        g_string_append_printf(text, "name one under `%s` in the scenario, and run it again",
+                               of_consumers ? "consumers" : "groups");
+    }
+    for (int group = 0; group < MIN(count, NAMES_LISTED); group++) {
+        g_string_append_printf(text, "%s%s", group ? ", " : fl_say("its %ss are ", kind).text,
+                               fl_group_name_for(comparison, group, measure));
+    }
+    if (count > NAMES_LISTED) {
+        g_string_append_printf(text, " and %d more", count - NAMES_LISTED);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Each step returns NULL, or what is wrong. A name that two groups have means the one that has such a metric, and
+ * failing that the group of topics. */
 static char *parse_subject(char *subject, const fl_comparison *comparison, fl_requirement *requirement) {
     char *dot = strrchr(subject, '.');
-    const char *metric = dot ? dot + 1 : subject;
-    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++) {
-        if (g_ascii_strcasecmp(metric, aliases[i].name) == 0) {
-            requirement->measure = aliases[i].measure;
-            requirement->written = aliases[i].is_uptime ? FL_AS_UPTIME : FL_AS_NUMBER;
-        }
-    }
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
-        requirement->measure = g_ascii_strcasecmp(metric, fl_measure_name(measure)) ? requirement->measure : measure;
-        g_string_append_printf(names, "%s%s", measure ? ", " : "", fl_measure_name(measure));
-    }
-    if (requirement->measure == FL_MEASURE_COUNT) {
-        return g_strdup_printf("'%s' is not a metric; use available, readable, or one of %s", metric, names->str);
+    const alias meaning = meaning_of(dot ? dot + 1 : subject);
+    g_autofree char *of_topics = say_measures(0, FL_MEASURE_COUNT),
+                    *of_consumers = say_measures(FL_MEASURE_COUNT, FL_ANY_MEASURE_COUNT);
+    requirement->measure = meaning.measure;
+    requirement->written = meaning.is_uptime ? FL_AS_UPTIME : FL_AS_NUMBER;
+    if (meaning.measure == FL_NO_MEASURE) {
+        return g_strdup_printf(
+            "'%s' is not a metric; use available, readable, or one of %s; or, of consumers, can_read, can_commit, %s",
+            meaning.name, of_topics, of_consumers);
     }
     if (!dot) {
-        return NULL;
+        return fl_is_of_consumers(meaning.measure) && comparison->consumer_count == 0
+                   ? g_strdup("the run has no consumer groups; list them under `consumers` in the scenario, and run it "
+                              "again")
+                   : NULL;
     }
     *dot = '\0';
-    for (requirement->group = 0; requirement->group < comparison->group_count; requirement->group++) {
-        if (g_str_equal(subject, comparison->groups[requirement->group])) {
-            return NULL;
-        }
+    requirement->group = fl_is_of_consumers(meaning.measure) ? -1 : fl_index_of_name(comparison->groups, subject);
+    if (requirement->group >= 0) {
+        return NULL;
     }
-    g_autofree char *groups = g_strjoinv(", ", comparison->groups);
-    return g_strdup_printf("the run has no group '%s'; %s%s", subject,
-                           *groups ? "its groups are " : "name one under `groups` in the scenario, and run it again",
-                           groups);
+    requirement->group = fl_index_of_name(comparison->consumers, subject);
+    requirement->measure = meaning.of_consumers;
+    if (requirement->group < 0) {
+        return say_no_group(subject, comparison,
+                            comparison->group_count || !comparison->consumer_count
+                                ? meaning.measure
+                                : MAX(meaning.measure, meaning.of_consumers));
+    }
+    return meaning.of_consumers != FL_NO_MEASURE
+               ? NULL
+               : g_strdup_printf(
+                     "%s is counted for topics, and '%s' is a consumer group; leave the name out, give one from "
+                     "`groups`, or use can_read, can_commit, %s",
+                     meaning.name, subject, of_consumers);
+}
+
+static gboolean has_months(int measure) {
+    return measure == FL_METRIC_UNWRITABLE || measure == FL_METRIC_UNREADABLE || measure == FL_MEASURE_CANNOT_READ ||
+           measure == FL_MEASURE_CANNOT_COMMIT;
 }
 
 /* Cuts "/month" or "/month@1%" off the end. */
@@ -75,9 +133,9 @@ static char *parse_period(char *text, fl_requirement *requirement) {
             g_strchomp(text);
         }
     }
-    if (requirement->period && requirement->measure != FL_METRIC_UNWRITABLE &&
-        requirement->measure != FL_METRIC_UNREADABLE) {
-        return g_strdup("only a share of the time has a limit for each period, as in 'available>99.95%/month'");
+    if (requirement->period && !has_months(requirement->measure)) {
+        return g_strdup("only a share of the time has a limit for each period, as in 'available>99.95%/month': that of "
+                        "available, readable, can_read or can_commit");
     }
     return at && !requirement->period ? g_strdup("@ is for a service level, as in 'available>99.95%/month@1%'") : NULL;
 }
@@ -142,11 +200,8 @@ static char *parse_one(const char *text, const fl_comparison *comparison, fl_req
     if (!sign) {
         return g_strdup("it has no < or >; write it in quotes, as in 'p_loss<1e-6' or 'payments.unwritable<5m/y'");
     }
-    *requirement = (fl_requirement){.text = text,
-                                    .group = FL_WHOLE_CLUSTER,
-                                    .measure = FL_MEASURE_COUNT,
-                                    .above = *sign == '>',
-                                    .or_equal = sign[1] == '='};
+    *requirement =
+        (fl_requirement){.text = text, .group = FL_WHOLE_CLUSTER, .above = *sign == '>', .or_equal = sign[1] == '='};
     *sign = '\0';
     char *limit = g_strstrip(sign + 1 + requirement->or_equal);
     char *problem = parse_subject(g_strstrip(subject), comparison, requirement);
@@ -160,31 +215,26 @@ static char *parse_one(const char *text, const fl_comparison *comparison, fl_req
     return problem;
 }
 
-static void clear_requirement(void *requirement) {
-    g_free(((fl_requirement *)requirement)->misses);
-}
-
-GArray *fl_read_requirements(char **texts, fl_db *db, const fl_comparison *comparison, GError **error) {
+GArray *fl_parse_requirements(char **texts, const fl_comparison *comparison, GError **error) {
     g_autoptr(GArray) requirements = g_array_new(FALSE, TRUE, sizeof(fl_requirement));
-    g_array_set_clear_func(requirements, clear_requirement);
     for (guint i = 0; texts && texts[i]; i++) {
         fl_requirement *requirement = &g_array_index(g_array_set_size(requirements, i + 1), fl_requirement, i);
         g_autofree char *problem = parse_one(texts[i], comparison, requirement);
-        if (problem || (requirement->period && !db)) {
-            g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "--require '%s': %s", texts[i],
-                        problem ? problem
-                                : "a service level is judged on a stored run, by compare or report; here, leave out "
-                                  "the period to limit the mean");
-            return NULL;
-        }
-        if (requirement->period && comparison->trials > 0 &&
-            !fl_measure_service_level(db, comparison, requirement, error)) {
+        if (problem) {
+            g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "--require '%s': %s", texts[i], problem);
             return NULL;
         }
     }
     return g_steal_pointer(&requirements);
 }
 
-GArray *fl_parse_requirements(char **texts, const fl_comparison *comparison, GError **error) {
-    return fl_read_requirements(texts, NULL, comparison, error);
+GArray *fl_read_requirements(char **texts, fl_db *db, fl_comparison *comparison, GError **error) {
+    g_autoptr(GArray) requirements = fl_parse_requirements(texts, comparison, error);
+    for (guint i = 0; requirements && comparison->trials > 0 && i < requirements->len; i++) {
+        const fl_requirement *requirement = &g_array_index(requirements, fl_requirement, i);
+        if (requirement->period && !fl_read_service_level(db, comparison, requirement, error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&requirements);
 }

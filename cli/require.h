@@ -6,5 +6,5 @@
 /* Returns an fl_requirement for each of `texts`, which may be NULL and is borrowed. */
 GArray *fl_parse_requirements(char **texts, const fl_comparison *comparison, GError **error);
 
-/* Likewise, but service levels are allowed, and each is measured from the results. */
-GArray *fl_read_requirements(char **texts, fl_db *db, const fl_comparison *comparison, GError **error);
+/* Likewise, and measures each service level from the results. */
+GArray *fl_read_requirements(char **texts, fl_db *db, fl_comparison *comparison, GError **error);

@@ -32,7 +32,7 @@ gboolean fl_whatif_prepare(fl_whatif *whatif, GError **error) {
         g_set_error(error, FL_ERROR, FL_ERROR_INPUT, "--effort must be a number from 0.1 to %d", EFFORT_MAX);
         return FALSE;
     }
-    g_autoptr(fl_comparison) unplayed = fl_compare_summary(whatif->study, NULL);
+    g_autoptr(fl_comparison) unplayed = fl_compare_summary(whatif->study, NULL, NULL, NULL);
     whatif->requirements = fl_parse_requirements(whatif->requires, unplayed, error);
     if (!whatif->requirements || !fl_option_number("--jobs", whatif->jobs, 1, JOBS_MAX, &jobs, error)) {
         return FALSE;

@@ -22,14 +22,6 @@ static int policy_named(const fl_comparison *run, const char *name) {
     return -1;
 }
 
-static int group_named(const fl_comparison *run, const char *name) {
-    int group = 0;
-    while (group < run->group_count && !g_str_equal(run->groups[group], name)) {
-        group++;
-    }
-    return group;
-}
-
 /* Two runs of one policy each match by any name. */
 static gboolean are_alone(const fl_comparison *run, const fl_comparison *other) {
     return run->policy_count == 1 && other->policy_count == 1;
@@ -43,7 +35,7 @@ static void note_unmatched(GStrvBuilder *caveats, const side *own, const side *o
         }
     }
     for (char **group = own->run->groups; *group; group++) {
-        if (group_named(other->run, *group) == other->run->group_count) {
+        if (fl_index_of_name(other->run->groups, *group) < 0) {
             g_string_append_printf(names, ", the group '%s'", *group);
         }
     }
@@ -131,8 +123,26 @@ static void copy_policy(fl_comparison *change, int policy, const fl_candidate *s
 
 static void copy_estimates(fl_comparison *change, int policy, const fl_comparison *run, int source) {
     for (int group = FL_WHOLE_CLUSTER; group < change->group_count; group++) {
-        int own_group = group == FL_WHOLE_CLUSTER ? group : group_named(run, change->groups[group]);
+        int own_group = group == FL_WHOLE_CLUSTER ? group : fl_index_of_name(run->groups, change->groups[group]);
         for (int measure = 0; measure < FL_MEASURE_COUNT; measure++) {
+            fl_result_of(change, policy, group, measure)->value = *fl_value_of(run, source, own_group, measure);
+        }
+    }
+}
+
+/* All groups together can be compared only if they are the same ones. */
+static gboolean have_same_consumers(const fl_comparison *run, const fl_comparison *other) {
+    gboolean same = run->consumer_count == other->consumer_count;
+    for (int group = 0; same && group < run->consumer_count; group++) {
+        same = g_strv_contains((const char *const *)other->consumers, run->consumers[group]);
+    }
+    return same;
+}
+
+static void copy_consumer_estimates(fl_comparison *change, int policy, const fl_comparison *run, int source) {
+    for (int group = FL_WHOLE_CLUSTER; change->consumer_count && group < change->consumer_count; group++) {
+        int own_group = group == FL_WHOLE_CLUSTER ? group : fl_index_of_name(run->consumers, change->consumers[group]);
+        for (int measure = FL_MEASURE_COUNT; measure < FL_ANY_MEASURE_COUNT; measure++) {
             fl_result_of(change, policy, group, measure)->value = *fl_value_of(run, source, own_group, measure);
         }
     }
@@ -142,19 +152,25 @@ static fl_comparison *combine(const side *sides, const GArray *sources) {
     const fl_comparison *before = sides[BEFORE].run, *after = sides[AFTER].run;
     g_autoptr(GStrvBuilder) groups = g_strv_builder_new(), caveats = g_strv_builder_new();
     for (char **group = before->groups; *group; group++) {
-        if (group_named(after, *group) < after->group_count) {
+        if (fl_index_of_name(after->groups, *group) >= 0) {
             g_strv_builder_add(groups, *group);
         }
     }
     note_assumptions(caveats, sides);
     note_unmatched(caveats, &sides[BEFORE], &sides[AFTER]);
     note_unmatched(caveats, &sides[AFTER], &sides[BEFORE]);
+    gboolean same_consumers = have_same_consumers(before, after);
+    if (!same_consumers) {
+        g_strv_builder_add(caveats, "The runs have different consumer groups, so those are not compared.");
+    }
     fl_comparison *change = g_new(fl_comparison, 1);
     *change = (fl_comparison){
         .scenario_path = g_strdup_printf("Before: %s. After: %s.", sides[BEFORE].db->path, sides[AFTER].db->path),
         .policies = g_new(fl_candidate, sources->len),
         .worlds = g_new(fl_world, sources->len / SIDES),
         .groups = g_strv_builder_end(groups),
+        .consumers = same_consumers ? g_strdupv(before->consumers) : NULL,
+        .consumer_count = same_consumers ? before->consumer_count : 0,
         .caveats = g_strv_builder_end(caveats),
         .policy_count = (int)sources->len,
         .world_count = (int)sources->len / SIDES,
@@ -173,6 +189,7 @@ static fl_comparison *combine(const side *sides, const GArray *sources) {
     fl_comparison_lay_out(change);
     for (int policy = 0; policy < change->policy_count; policy++) {
         copy_estimates(change, policy, sides[policy % SIDES].run, g_array_index(sources, int, policy));
+        copy_consumer_estimates(change, policy, sides[policy % SIDES].run, g_array_index(sources, int, policy));
     }
     fl_comparison_judge(change);
     return change;
@@ -194,19 +211,28 @@ fl_comparison *fl_change_load(fl_db *before, fl_db *after, GError **error) {
     return combine(sides, sources);
 }
 
-gboolean fl_is_no_worse(const fl_comparison *change, GError **error) {
-    for (int policy = AFTER; policy < change->policy_count; policy += SIDES) {
-        for (int group = FL_WHOLE_CLUSTER; group < change->group_count; group++) {
-            FL_EACH_CRITERION(criterion) {
-                if (fl_finding_of(change, policy, group, criterion->measure) == FL_FINDING_HIGHER) {
-                    gboolean whole = group == FL_WHOLE_CLUSTER;
-                    g_set_error(error, FL_ERROR, FL_ERROR_UNMET, "the later run is worse in %s, under '%s'%s%s",
-                                criterion->subject, change->worlds[policy / SIDES].name, whole ? "" : ", in the group ",
-                                whole ? "" : change->groups[group]);
-                    return FALSE;
-                }
-            }
+static gboolean is_no_worse_in(const fl_comparison *change, int policy, const fl_criterion *criterion, GError **error) {
+    for (int group = FL_WHOLE_CLUSTER; group < fl_group_count_for(change, criterion->measure); group++) {
+        if (fl_finding_of(change, policy, group, criterion->measure) == FL_FINDING_HIGHER) {
+            const char *name = fl_group_name_for(change, group, criterion->measure);
+            g_set_error(error, FL_ERROR, FL_ERROR_UNMET, "the later run is worse in %s, under '%s'%s%s",
+                        criterion->subject, change->worlds[policy / SIDES].name, name ? ", in the group " : "",
+                        name ? name : "");
+            return FALSE;
         }
     }
     return TRUE;
+}
+
+gboolean fl_is_no_worse(const fl_comparison *change, GError **error) {
+    gboolean no_worse = TRUE;
+    for (int policy = AFTER; policy < change->policy_count; policy += SIDES) {
+        FL_EACH_CRITERION(criterion) {
+            no_worse = no_worse && is_no_worse_in(change, policy, criterion, error);
+        }
+        FL_EACH_HARM(harm) {
+            no_worse = no_worse && is_no_worse_in(change, policy, harm, error);
+        }
+    }
+    return no_worse;
 }

@@ -7,6 +7,15 @@
 #include "analysis/compare/world.h"
 #include "analysis/store/trials.h"
 
+int fl_index_of_name(char **names, const char *name) {
+    for (int index = 0; names && names[index]; index++) {
+        if (g_str_equal(names[index], name)) {
+            return index;
+        }
+    }
+    return -1;
+}
+
 static double read_real(sqlite3_stmt *row, int column) {
     return sqlite3_column_type(row, column) == SQLITE_NULL ? NAN : sqlite3_column_double(row, column);
 }
@@ -35,6 +44,8 @@ static void read_run(fl_db *db, fl_comparison *comparison) {
     comparison->drawn = fl_db_text(db, "SELECT group_concat(what, '; ') FROM drawn");
     comparison->episodes = fl_draws_on_episodes(db) && !comparison->weighted ? fl_read_tally(db).episodes_done : 0;
     comparison->group_count = (int)g_strv_length(comparison->groups);
+    comparison->consumers = fl_db_texts(db, "SELECT consumer_group FROM consumer_groups ORDER BY id");
+    comparison->consumer_count = (int)g_strv_length(comparison->consumers);
 }
 
 /* A setting that is negative has no limit. */
@@ -85,14 +96,6 @@ static void read_policies(fl_db *db, fl_comparison *comparison) {
     comparison->policies = (void *)g_array_free(policies, FALSE);
 }
 
-static int measure_named(const char *name) {
-    int measure = 0;
-    while (measure < FL_MEASURE_COUNT && g_strcmp0(name, fl_measure_name(measure)) != 0) {
-        measure++;
-    }
-    return measure;
-}
-
 /* An interval that has one end and not the other is open there. */
 static fl_estimate read_estimate(sqlite3_stmt *row, int column) {
     double low = read_real(row, column + 1);
@@ -108,6 +111,25 @@ static gboolean is_policy(const fl_comparison *comparison, int policy) {
     return policy >= 0 && policy < comparison->policy_count;
 }
 
+/* Each row is a policy, a group, a metric, an estimate and any baseline. */
+static void take_estimates(fl_db *db, fl_comparison *comparison, sqlite3_stmt *rows) {
+    while (fl_db_step(db, rows)) {
+        int policy = sqlite3_column_int(rows, 0);
+        int group = sqlite3_column_int(rows, 1);
+        int measure = fl_measure_named(fl_column_text(rows, 2));
+        int other = sqlite3_column_int(rows, 8);
+        if (!is_policy(comparison, policy) || !is_policy(comparison, other) || group < FL_WHOLE_CLUSTER ||
+            measure == FL_NO_MEASURE || group >= fl_group_count_for(comparison, measure)) {
+            continue;
+        }
+        if (sqlite3_column_type(rows, 8) != SQLITE_NULL) {
+            fl_comparison_pair(comparison, policy, other, group, measure, read_estimate(rows, 3));
+        } else {
+            fl_result_of(comparison, policy, group, measure)->value = read_estimate(rows, 3);
+        }
+    }
+}
+
 static void read_estimates(fl_db *db, fl_comparison *comparison) {
     g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
         db,
@@ -120,21 +142,15 @@ static void read_estimates(fl_db *db, fl_comparison *comparison) {
         " JOIN policies p USING (policy) LEFT JOIN policies b ON b.policy = baseline LEFT JOIN topic_groups g USING "
         "(topic_group)",
         FL_WHOLE_CLUSTER);
-    while (fl_db_step(db, rows)) {
-        int policy = sqlite3_column_int(rows, 0);
-        int group = sqlite3_column_int(rows, 1);
-        int measure = measure_named(fl_column_text(rows, 2));
-        int other = sqlite3_column_int(rows, 8);
-        if (!is_policy(comparison, policy) || !is_policy(comparison, other) || group < FL_WHOLE_CLUSTER ||
-            group >= comparison->group_count || measure == FL_MEASURE_COUNT) {
-            continue;
-        }
-        if (sqlite3_column_type(rows, 8) != SQLITE_NULL) {
-            fl_comparison_pair(comparison, policy, other, group, measure, read_estimate(rows, 3));
-        } else {
-            fl_result_of(comparison, policy, group, measure)->value = read_estimate(rows, 3);
-        }
-    }
+    take_estimates(db, comparison, rows);
+    g_autoptr(sqlite3_stmt) of_consumers = fl_db_prepare(
+        db,
+        "SELECT p.id, g.id, metric, mean, low, high, nonzero, p_value, b.id FROM (SELECT * FROM consumer_differences"
+        "  UNION ALL SELECT policy, NULL, consumer_group, metric, mean, low, high, nonzero, NULL FROM "
+        "consumer_estimates)"
+        " JOIN policies p USING (policy) LEFT JOIN policies b ON b.policy = baseline"
+        " JOIN consumer_groups g USING (consumer_group)");
+    take_estimates(db, comparison, of_consumers);
 }
 
 static void read_loss_chances(fl_db *db, fl_comparison *comparison) {
@@ -211,6 +227,9 @@ void fl_comparison_free(fl_comparison *comparison) {
         g_strfreev(comparison->caveats);
         g_strfreev(comparison->unfinished_rolls);
         g_free(comparison->results);
+        g_free(comparison->consumer_results);
+        g_strfreev(comparison->consumers);
+        g_clear_pointer(&comparison->misses, g_hash_table_unref);
         g_free(comparison);
     }
 }

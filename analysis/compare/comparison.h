@@ -53,6 +53,12 @@ extern const fl_criterion fl_criteria[FL_CRITERION_COUNT];
 
 #define FL_EACH_CRITERION(c) for (const fl_criterion *(c) = fl_criteria; (c) < fl_criteria + FL_CRITERION_COUNT; (c)++)
 
+/* What applications see. These count among a policy's gains and costs, and have no part in the frontier. */
+enum { FL_HARM_COUNT = 5 };
+extern const fl_criterion fl_harms[FL_HARM_COUNT];
+
+#define FL_EACH_HARM(c) for (const fl_criterion *(c) = fl_harms; (c) < fl_harms + FL_HARM_COUNT; (c)++)
+
 typedef enum {
     FL_FRONTIER_YES,     /* whatever is better in one way looks worse in another */
     FL_FRONTIER_UNCLEAR, /* the rival is better in one way, and looks as good in all, which may be luck */
@@ -86,10 +92,10 @@ typedef struct {
     fl_candidate *policies;
     fl_world *worlds;
     char *varied; /* the assumptions in which worlds differ, as a phrase */
-    char **groups, **caveats;
+    char **groups, **consumers, **caveats;
     char **unfinished_rolls;
     char *drawn; /* what is left to chance, as a phrase; NULL if nothing is, or the file does not say */
-    int policy_count, world_count, group_count;
+    int policy_count, world_count, group_count, consumer_count;
     int64_t trials, trials_planned, brokers;
     int64_t episodes; /* those beside the trials, on which the estimates draw too */
     double duration_s;
@@ -97,7 +103,8 @@ typedef struct {
     gboolean of_two_runs;                     /* see change.h */
     gboolean random_faults, recurring_faults; /* something about them is drawn; some fault has an mtbf */
     gboolean weighted; /* trials were steered towards loss, so counting them says nothing of chances */
-    fl_result *results;
+    fl_result *results, *consumer_results;
+    GHashTable *misses;    /* by the text of each service level that has been measured; see service.h */
     GArray **loss_chances; /* for each row, of fl_estimate: that of losing more than 0, 10, 100... records; or NULL */
     fl_gap *pairs;         /* for every two policies, each criterion's gap for the whole cluster */
 } fl_comparison;
@@ -119,7 +126,25 @@ static inline size_t fl_row_count(const fl_comparison *comparison) {
     return fl_row_of(comparison, comparison->policy_count, FL_WHOLE_CLUSTER);
 }
 
+/* In a list that ends with NULL, or is NULL; or -1. */
+int fl_index_of_name(char **names, const char *name);
+
+/* The groups that have this measure: of consumers, or of topics. */
+static inline int fl_group_count_for(const fl_comparison *comparison, int measure) {
+    return fl_is_of_consumers(measure) ? comparison->consumer_count : comparison->group_count;
+}
+
+static inline const char *fl_group_name_for(const fl_comparison *comparison, int group, int measure) {
+    return group == FL_WHOLE_CLUSTER
+               ? NULL
+               : (fl_is_of_consumers(measure) ? comparison->consumers : comparison->groups)[group];
+}
+
 static inline fl_result *fl_result_of(const fl_comparison *comparison, int policy, int group, int measure) {
+    if (fl_is_of_consumers(measure)) {
+        size_t row = (size_t)policy * (size_t)(comparison->consumer_count + 1) + (size_t)(group + 1);
+        return &comparison->consumer_results[row * FL_CONSUMER_METRIC_COUNT + fl_consumer_metric_of(measure)];
+    }
     return &comparison->results[fl_row_of(comparison, policy, group) * FL_MEASURE_COUNT + (size_t)measure];
 }
 
@@ -129,10 +154,6 @@ static inline gboolean fl_is_decided(fl_finding finding) {
 
 static inline const fl_estimate *fl_value_of(const fl_comparison *comparison, int policy, int group, int measure) {
     return &fl_result_of(comparison, policy, group, measure)->value;
-}
-
-static inline gboolean fl_is_share(int measure) {
-    return !fl_is_chance(measure) && fl_metric_infos[measure].unit == FL_UNIT_SHARE;
 }
 
 /* Whether it differs from its baseline in assumptions, so that the gap shows what they do and is no verdict. */

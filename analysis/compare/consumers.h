@@ -1,11 +1,23 @@
-/* consumers.h: what a run's consumer groups went through. */
+/* consumers.h: what applications see: consumer groups that stall, read again or skip, and transactions that hang. */
 #pragma once
 
 #include "analysis/compare/grid.h"
-#include "analysis/store/db.h"
 
-/* A row for each of the few groups that could read least, under each policy. NULL if there are no estimates. */
-fl_grid *fl_consumers_grid(fl_db *db);
+/* Whether the run has estimates for consumer groups; and whether it has those or a transaction that hung. */
+gboolean fl_has_consumers(const fl_comparison *comparison);
+gboolean fl_has_applications(const fl_comparison *comparison);
 
-/* A sentence for each policy under which transactions hung; ended by NULL. */
-char **fl_say_hanging_transactions(fl_db *db);
+/* All groups together: every figure, with a column for each policy; or the main ones, with a row for each. */
+fl_grid *fl_applications_side_by_side(const fl_comparison *comparison);
+fl_grid *fl_applications_listed(const fl_comparison *comparison);
+
+/* The groups that fare worst in each way, under each policy, in about so many rows. NULL unless there are several
+ * groups, and some came to harm. */
+fl_grid *fl_worst_consumers_grid(const fl_comparison *comparison, int rows);
+char *fl_worst_consumers_title(const fl_comparison *comparison, const fl_grid *grid);
+
+/* What those grids' words mean. */
+char *fl_note_applications(const fl_comparison *comparison);
+
+/* What applications go through under one policy, in sentences that anyone may read. */
+char **fl_say_applications(const fl_comparison *comparison, int policy);

@@ -34,11 +34,7 @@ static fl_words say_everyday(const fl_comparison *comparison, int measure, doubl
     if (value == 0) {
         return fl_say("%s", fl_has_ranges(comparison) ? "none seen" : "none");
     }
-    double scaled = fl_scale_measure(comparison, measure, value);
-    if (fl_is_share(measure)) {
-        return fl_spell_time(fl_is_yearly(comparison) ? 60 * scaled : scaled);
-    }
-    return fl_is_chance(measure) ? fl_say_chance(scaled) : fl_spell_number(scaled);
+    return fl_spell_measure(comparison, measure, value);
 }
 
 static char *say_effect(const fl_comparison *comparison, int policy, const fl_criterion *criterion) {
@@ -83,21 +79,33 @@ static void add_running_costs(const fl_comparison *comparison, int policy, GStrv
     }
 }
 
+typedef struct {
+    GStrvBuilder *gains, *costs, *doubts;
+} balance;
+
+static void add_effect(const fl_comparison *comparison, int policy, const fl_criterion *criterion, balance sides) {
+    fl_finding finding = finding_on(comparison, policy, criterion->measure);
+    if (fl_is_decided(finding)) {
+        g_autofree char *effect = say_effect(comparison, policy, criterion);
+        g_strv_builder_add(finding == FL_FINDING_LOWER ? sides.gains : sides.costs, effect);
+    } else if (finding == FL_FINDING_UNCLEAR) {
+        g_strv_builder_add(sides.doubts, criterion->subject);
+    }
+}
+
 static fl_option option_of(const fl_comparison *comparison, int policy) {
     g_autoptr(GStrvBuilder) gains = g_strv_builder_new(), costs = g_strv_builder_new(), doubts = g_strv_builder_new();
+    const balance sides = {gains, costs, doubts};
     FL_EACH_CRITERION(criterion) {
         int measure = criterion->measure;
-        fl_finding finding = finding_on(comparison, policy, measure);
-        if ((fl_is_chance(measure) && !fl_has_ranges(comparison)) ||
-            (measure == FL_METRIC_UNREADABLE && finding == finding_on(comparison, policy, FL_METRIC_UNWRITABLE))) {
-            continue;
+        gboolean repeats = measure == FL_METRIC_UNREADABLE && finding_on(comparison, policy, measure) ==
+                                                                  finding_on(comparison, policy, FL_METRIC_UNWRITABLE);
+        if (!repeats && (!fl_is_chance(measure) || fl_has_ranges(comparison))) {
+            add_effect(comparison, policy, criterion, sides);
         }
-        if (fl_is_decided(finding)) {
-            g_autofree char *effect = say_effect(comparison, policy, criterion);
-            g_strv_builder_add(finding == FL_FINDING_LOWER ? gains : costs, effect);
-        } else if (finding == FL_FINDING_UNCLEAR) {
-            g_strv_builder_add(doubts, criterion->subject);
-        }
+    }
+    FL_EACH_HARM(harm) {
+        add_effect(comparison, policy, harm, sides);
     }
     add_running_costs(comparison, policy, gains, costs);
     return (fl_option){policy, fl_say_choice(comparison, policy), g_strv_builder_end(gains), g_strv_builder_end(costs),
@@ -173,12 +181,21 @@ static GArray *find_contenders(const fl_comparison *comparison, int world) {
     return contenders;
 }
 
-/* It is shown to be safer or more available, and costs nothing that the run can see. */
+static gboolean spares_applications(const fl_comparison *comparison, int policy) {
+    gboolean spares = FALSE;
+    FL_EACH_HARM(harm) {
+        spares |= finding_on(comparison, policy, harm->measure) == FL_FINDING_LOWER;
+    }
+    return spares;
+}
+
+/* It is shown to be safer, more available or kinder to applications, and costs nothing that the run can see. */
 static gboolean wins_outright(const fl_comparison *comparison, int policy) {
     fl_option option = option_of(comparison, policy);
-    gboolean free = *option.costs == NULL;
+    gboolean free = *option.costs == NULL, sure = *option.doubts == NULL;
     clear_option(&option);
-    return free && fl_standing_against(comparison, policy, comparison->policies[policy].baseline) == FL_FRONTIER_NO;
+    return free && (fl_standing_against(comparison, policy, comparison->policies[policy].baseline) == FL_FRONTIER_NO ||
+                    (sure && spares_applications(comparison, policy)));
 }
 
 static gboolean has_break_even(const fl_comparison *comparison, int policy) {
@@ -198,12 +215,14 @@ static char *say_trade(const fl_comparison *comparison, int policy) {
     if (has_break_even(comparison, policy)) {
         fl_estimate rate = fl_exchange_rate(comparison, policy, FL_WHOLE_CLUSTER);
         fl_words low = fl_spell_number(rate.low), high = fl_spell_number(rate.high);
+        g_autofree char *further = fl_say_further_price(comparison, policy);
         g_autofree char *condition = g_strdup_printf(
-            ", unless one minute with every partition down is worse for you than losing %s records.%s",
+            ", unless one minute with every partition down is worse for you than losing %s records.%s%s",
             fl_spell_number(rate.mean).text,
             fl_has_ranges(comparison) && !g_str_equal(low.text, high.text)
                 ? fl_say(" Allowing for luck, that is %s.", fl_say_span(low, high, isinf(rate.high)).text).text
-                : "");
+                : "",
+            further);
         return say_advice(comparison, safer_side(comparison, policy), condition);
     }
     g_autofree char *name = fl_say_choice(comparison, policy);

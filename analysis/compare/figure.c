@@ -30,10 +30,10 @@ double fl_scale_measure(const fl_comparison *comparison, int measure, double val
     if (fl_is_chance(measure)) {
         return yearly ? -expm1(log1p(-value) * year_s / comparison->duration_s) : value;
     }
-    if (fl_metric_infos[measure].unit == FL_UNIT_SHARE) {
+    if (fl_is_share(measure)) {
         return value * (yearly ? year_s / 60 : comparison->duration_s);
     }
-    return yearly && fl_metric_infos[measure].unit == FL_UNIT_COUNT ? value * year_s / comparison->duration_s : value;
+    return yearly && fl_is_running_count(measure) ? value * year_s / comparison->duration_s : value;
 }
 
 fl_estimate fl_scale_chance(const fl_comparison *comparison, fl_estimate chance) {
@@ -92,6 +92,20 @@ fl_words fl_spell_time(double seconds) {
     return fl_say("%s %s%s", count.text, units[unit].name, g_str_equal(count.text, "1") ? "" : "s");
 }
 
+fl_words fl_spell_measure(const fl_comparison *comparison, int measure, double value) {
+    double scaled = fl_scale_measure(comparison, measure, value);
+    if (fl_is_share(measure)) {
+        return fl_spell_time(fl_is_yearly(comparison) ? 60 * scaled : scaled);
+    }
+    return fl_is_chance(measure) ? fl_say_chance(scaled) : fl_spell_number(scaled);
+}
+
+fl_words fl_say_uptime(double share_down) {
+    return share_down > 0
+               ? fl_say("%.*f%%", CLAMP(-(int)floor(log10(share_down)), 1, 12), 100 * (1 - fmin(share_down, 1)))
+               : fl_say("100%%");
+}
+
 static fl_words say_odds(double chance) {
     return fl_say("1 in %s", spell_rounded(1 / chance, 2).text);
 }
@@ -140,8 +154,9 @@ fl_words fl_say_unit(const fl_comparison *comparison, int measure, double like) 
                                                      : fl_say(" in %s", fl_say_period(comparison->duration_s).text);
     }
     if (fl_is_share(measure)) {
-        return yearly ? fl_say(" %s a partition-year", is_in_seconds(comparison, measure, like) ? "seconds" : "minutes")
-                      : fl_say(" a partition");
+        const char *each = fl_is_of_consumers(measure) ? "group" : "partition";
+        return yearly ? fl_say(" %s a %s-year", is_in_seconds(comparison, measure, like) ? "seconds" : "minutes", each)
+                      : fl_say(" a %s", each);
     }
     return fl_say("%s", yearly ? " a year" : "");
 }

@@ -46,6 +46,10 @@ fl_words fl_say_chance(double chance);
 /* For a sentence that anyone may read: 495,000 and 205 million; 96.8 minutes. */
 fl_words fl_spell_number(double number);
 fl_words fl_spell_time(double seconds);
+fl_words fl_spell_measure(const fl_comparison *comparison, int measure, double value); /* for a year, if it is yearly */
+
+/* The time that is left, to the first two digits of what is not: 99.952%. */
+fl_words fl_say_uptime(double share_down);
 
 /* "LOW to HIGH", or "LOW or more" for an open end. Two chances take the one form that suits their mean. */
 fl_words fl_say_span(fl_words low, fl_words high, gboolean open);

@@ -21,6 +21,15 @@ const fl_criterion fl_criteria[FL_CRITERION_COUNT] = {
     {FL_MEASURE_P_WIPE, TRUE, "chance of a wipe", "The chance that a partition loses nearly all that it holds"},
 };
 
+const fl_criterion fl_harms[FL_HARM_COUNT] = {
+    {FL_MEASURE_CANNOT_READ, FALSE, "time unable to read", "The time that a consumer group cannot read"},
+    {FL_MEASURE_CANNOT_COMMIT, FALSE, "time unable to commit", "The time that a consumer group cannot commit"},
+    {FL_MEASURE_REPROCESSED, TRUE, "records read again", "The number of records that consumers read again"},
+    {FL_MEASURE_SKIPPED, TRUE, "records skipped", "The number of records that consumers skip"},
+    {FL_METRIC_HANGING_TRANSACTIONS, TRUE, "hanging transactions",
+     "The number of transactions that hang until an operator ends them"},
+};
+
 const char *const fl_finding_names[FL_FINDING_COUNT] = {
     [FL_FINDING_SAME] = "same",   [FL_FINDING_CLOSE] = "close",   [FL_FINDING_UNCLEAR] = "unclear",
     [FL_FINDING_LOWER] = "lower", [FL_FINDING_HIGHER] = "higher",
@@ -46,14 +55,21 @@ static fl_gap *pair_of(const fl_comparison *comparison, int policy, int other, i
     return NULL;
 }
 
+static fl_result *unknown_results(size_t count) {
+    fl_result *results = g_new(fl_result, count);
+    for (size_t i = 0; i < count; i++) {
+        results[i] = (fl_result){unknown, {.difference = unknown, .trials_needed = NAN}};
+    }
+    return results;
+}
+
 void fl_comparison_lay_out(fl_comparison *comparison) {
     const fl_gap no_gap = {.difference = unknown, .trials_needed = NAN};
-    size_t count = fl_row_count(comparison) * FL_MEASURE_COUNT;
-    comparison->results = g_new(fl_result, count);
-    for (size_t i = 0; i < count; i++) {
-        comparison->results[i] = (fl_result){unknown, no_gap};
-    }
-    count = pairs_before(comparison->policy_count) * FL_CRITERION_COUNT;
+    comparison->results = unknown_results(fl_row_count(comparison) * FL_MEASURE_COUNT);
+    comparison->consumer_results = unknown_results((size_t)comparison->policy_count *
+                                                   (size_t)(comparison->consumer_count + 1) * FL_CONSUMER_METRIC_COUNT);
+    comparison->misses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    size_t count = pairs_before(comparison->policy_count) * FL_CRITERION_COUNT;
     comparison->pairs = g_new(fl_gap, count);
     for (size_t i = 0; i < count; i++) {
         comparison->pairs[i] = no_gap;
@@ -198,9 +214,9 @@ static void judge_family(fl_comparison *comparison, int measure, int first_group
 }
 
 void fl_comparison_judge(fl_comparison *comparison) {
-    for (int measure = 0; comparison->trials > 0 && measure < FL_MEASURE_COUNT; measure++) {
+    for (int measure = 0; comparison->trials > 0 && measure < FL_ANY_MEASURE_COUNT; measure++) {
         judge_family(comparison, measure, FL_WHOLE_CLUSTER, 0);
-        judge_family(comparison, measure, 0, comparison->group_count);
+        judge_family(comparison, measure, 0, fl_group_count_for(comparison, measure));
     }
     for (int policy = 0; policy < comparison->policy_count; policy++) {
         fl_candidate *own = &comparison->policies[policy];

@@ -66,6 +66,10 @@ static gboolean are_twins(const fl_comparison *comparison, int first, int second
         same = fl_result_of(comparison, first, FL_WHOLE_CLUSTER, measures[i])->value.mean ==
                fl_result_of(comparison, second, FL_WHOLE_CLUSTER, measures[i])->value.mean;
     }
+    FL_EACH_HARM(harm) {
+        double own = fl_value_of(comparison, first, FL_WHOLE_CLUSTER, harm->measure)->mean;
+        same = same && !islessgreater(own, fl_value_of(comparison, second, FL_WHOLE_CLUSTER, harm->measure)->mean);
+    }
     return same;
 }
 

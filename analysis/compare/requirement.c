@@ -37,7 +37,8 @@ static gboolean satisfies(const fl_requirement *requirement, double value) {
 static const fl_estimate *estimate_for(const fl_comparison *comparison, int policy, const fl_requirement *requirement) {
     static const fl_estimate unknown = {.mean = NAN, .low = NAN, .high = NAN};
     if (requirement->period) {
-        return requirement->misses ? &requirement->misses[policy] : &unknown;
+        const fl_estimate *misses = fl_misses_of(comparison, requirement);
+        return misses ? &misses[policy] : &unknown;
     }
     return fl_value_of(comparison, policy, requirement->group, requirement->measure);
 }
@@ -261,7 +262,7 @@ static char *say_doubt(const fl_comparison *comparison, int policy, const fl_req
 static char *say_span(const fl_comparison *comparison, const fl_requirement *requirement) {
     int measure = requirement->measure;
     if (!fl_is_yearly(comparison) || fl_lasts_a_year(comparison) ||
-        (!fl_is_chance(measure) && fl_metric_infos[measure].unit != FL_UNIT_COUNT)) {
+        (!fl_is_chance(measure) && !fl_is_running_count(measure))) {
         return NULL;
     }
     double yearly = fl_scale_measure(comparison, measure, requirement->limit);
@@ -310,8 +311,7 @@ static fl_words say_as_written(const fl_requirement *requirement, double value) 
     case FL_AS_YEARLY_TIME:
         return fl_say_time(value * (double)FL_YEAR / FL_SECOND);
     case FL_AS_UPTIME:
-        return value > 0 ? fl_say("%.*f%%", CLAMP(-(int)floor(log10(value)), 1, 12), 100 * (1 - fmin(value, 1)))
-                         : fl_say("100%%");
+        return fl_say_uptime(value);
     default:
         return fl_say_number(value);
     }
@@ -338,10 +338,16 @@ char *fl_say_requirement(const fl_comparison *comparison, const fl_requirement *
     FL_EACH_CRITERION(criterion) {
         subject = criterion->measure == measure ? criterion->everyday : subject;
     }
+    FL_EACH_HARM(harm) {
+        subject = harm->measure == measure ? harm->everyday : subject;
+    }
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s: %s", requirement->text, subject);
     if (requirement->group != FL_WHOLE_CLUSTER) {
-        g_string_append_printf(text, ", in the group '%s',", comparison->groups[requirement->group]);
+        g_string_append_printf(text, fl_is_of_consumers(measure) ? ", for '%s'," : ", in the group '%s',",
+                               fl_group_name_for(comparison, requirement->group, measure));
+    } else if (fl_is_of_consumers(measure) && fl_is_share(measure) && comparison->consumer_count > 1) {
+        g_string_append(text, ", on average over the groups,");
     }
     double span_s = requirement->period                                ? fl_period_s(requirement)
                     : fl_is_share(measure) && fl_is_yearly(comparison) ? (double)FL_YEAR / FL_SECOND

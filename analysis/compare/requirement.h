@@ -20,8 +20,7 @@ typedef struct {
     /* Of a service level, whose limit on a share of the time is for each period; see service.h. */
     const char *period; /* "month", or NULL for any other target */
     int months;
-    double tolerance;    /* the chance of missing a period that still counts as meeting it */
-    fl_estimate *misses; /* that chance, for each policy; NULL until it is measured */
+    double tolerance; /* the chance of missing a period that still counts as meeting it */
 } fl_requirement;
 
 typedef struct {

@@ -42,12 +42,12 @@ fl_tails *fl_tails_load(fl_db *db, const fl_comparison *comparison) {
     fl_tails *tails = g_new(fl_tails, 1);
     *tails = (fl_tails){comparison, from_episodes, 0,
                         g_malloc0_n(fl_row_count(comparison) * MEASURES, sizeof *tails->levels)};
+    g_autoptr(fl_stored_lives) stored = fl_read_lives(db, measures, MEASURES);
+    tails->trials = stored->trials;
     for (int i = 0; i < MEASURES; i++) {
-        g_autoptr(fl_stored_lives) stored = fl_read_lives(db, measures[i]);
-        tails->trials = stored->trials;
         for (int policy = 0; !db->error && policy < comparison->policy_count; policy++) {
             for (int group = FL_WHOLE_CLUSTER; group < comparison->group_count; group++) {
-                find_levels(tails, fl_lives_of(stored, policy, group),
+                find_levels(tails, fl_lives_of(stored, policy, group, measures[i]),
                             tails->levels[fl_row_of(comparison, policy, group) * MEASURES + i]);
             }
         }

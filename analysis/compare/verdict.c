@@ -334,9 +334,9 @@ char *fl_say_unavailability(const fl_comparison *comparison, int policy, int gro
                            uptime.text);
 }
 
-fl_estimate fl_exchange_rate(const fl_comparison *comparison, int policy, int group) {
+static fl_estimate exchange_rate_of(const fl_comparison *comparison, int policy, int group, int measure) {
     const fl_estimate *time = &fl_result_of(comparison, policy, group, FL_METRIC_UNWRITABLE)->gap.difference;
-    const fl_estimate *lost = &fl_result_of(comparison, policy, group, FL_METRIC_LOST)->gap.difference;
+    const fl_estimate *lost = &fl_result_of(comparison, policy, group, measure)->gap.difference;
     if (fl_is_what_if(comparison, policy) || !(time->mean * lost->mean < 0) ||
         !fl_is_decided(fl_finding_of(comparison, policy, group, FL_METRIC_UNWRITABLE))) {
         return (fl_estimate){.mean = NAN, .low = NAN, .high = NAN};
@@ -349,6 +349,67 @@ fl_estimate fl_exchange_rate(const fl_comparison *comparison, int policy, int gr
         rate.high = fmax(rate.high, corners[i] / minutes);
     }
     return rate;
+}
+
+fl_estimate fl_exchange_rate(const fl_comparison *comparison, int policy, int group) {
+    return exchange_rate_of(comparison, policy, group, FL_METRIC_LOST);
+}
+
+/* "a", "a and b", "a, b and c". Takes `items`. */
+static char *say_all(GPtrArray *items) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < items->len; i++) {
+        g_string_append_printf(text, "%s%s",
+                               i == 0               ? ""
+                               : i + 1 < items->len ? ", "
+                                                    : " and ",
+                               (char *)items->pdata[i]);
+    }
+    g_ptr_array_unref(items);
+    return g_string_free(text, FALSE);
+}
+
+char *fl_say_further_price(const fl_comparison *comparison, int policy) {
+    GPtrArray *prices = g_ptr_array_new_with_free_func(g_free);
+    FL_EACH_HARM(harm) {
+        double rate = exchange_rate_of(comparison, policy, FL_WHOLE_CLUSTER, harm->measure).mean;
+        if (harm->of_loss && !isnan(rate) &&
+            fl_is_decided(fl_finding_of(comparison, policy, FL_WHOLE_CLUSTER, harm->measure))) {
+            g_ptr_array_add(prices, g_strdup_printf("%s %s", fl_spell_number(rate).text, harm->subject));
+        }
+    }
+    g_autofree char *all = say_all(prices);
+    return *all ? g_strdup_printf(" Each minute that is spared also costs applications %s.", all) : g_strdup("");
+}
+
+static char *say_harms(pairing p, fl_finding finding) {
+    GPtrArray *harms = g_ptr_array_new_with_free_func(g_free);
+    FL_EACH_HARM(harm) {
+        if (finding_in(p, harm->measure) == finding) {
+            const char *way = finding == FL_FINDING_HIGHER ? "more" : fl_is_share(harm->measure) ? "less" : "fewer";
+            g_ptr_array_add(harms, g_strdup_printf("%s %s", way, harm->subject));
+        }
+    }
+    return say_all(harms);
+}
+
+/* Consumers are judged for the whole cluster alone, since their groups are not those of topics. */
+static void add_harms(pairing p, fl_verdict *verdict, gboolean judged) {
+    FL_EACH_HARM(harm) {
+        fl_finding finding = finding_in(p, harm->measure);
+        if (finding != FL_FINDING_NONE && !(finding == FL_FINDING_SAME && own_mean(p, harm->measure) == 0)) {
+            const fl_ground ground = {finding, (judged ? judgements : fl_finding_names)[finding], ground_text(p, harm),
+                                      FALSE};
+            g_array_append_val(verdict->grounds, ground);
+        }
+    }
+    g_autofree char *better = say_harms(p, FL_FINDING_LOWER), *worse = say_harms(p, FL_FINDING_HIGHER);
+    if (judged && (*better || *worse)) {
+        g_autofree char *of_topics = verdict->headline;
+        verdict->headline =
+            g_strdup_printf("%s For applications, %s means %s%s%s.", of_topics, p.comparison->policies[p.policy].label,
+                            better, *better && *worse ? "; but " : "", worse);
+    }
 }
 
 static char *exchange_text(pairing p) {
@@ -366,9 +427,11 @@ static char *exchange_text(pairing p) {
     } else if (!isnan(rate.low) && !g_str_equal(low.text, high.text)) {
         amount = fl_say("%s (%s)", amount.text, fl_say_span(low, high, isinf(rate.high)).text);
     }
+    g_autofree char *further =
+        p.group == FL_WHOLE_CLUSTER ? fl_say_further_price(p.comparison, p.policy) : g_strdup("");
     return g_strdup_printf(
-        "Exchange rate: %s loses %s for each minute of unavailability that it spares the average partition.",
-        p.comparison->policies[saves ? p.policy : p.baseline].label, amount.text);
+        "Exchange rate: %s loses %s for each minute of unavailability that it spares the average partition.%s",
+        p.comparison->policies[saves ? p.policy : p.baseline].label, amount.text, further);
 }
 
 fl_verdict fl_verdict_of(const fl_comparison *comparison, int policy, int group) {
@@ -393,6 +456,9 @@ fl_verdict fl_verdict_of(const fl_comparison *comparison, int policy, int group)
     }
     verdict.headline = judged ? headline(p) : what_if(p);
     verdict.exchange = exchange_text(p);
+    if (group == FL_WHOLE_CLUSTER) {
+        add_harms(p, &verdict, judged);
+    }
     return verdict;
 }
 

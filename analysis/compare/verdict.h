@@ -34,3 +34,6 @@ char *fl_say_loss(const fl_comparison *comparison, int policy, int group);
  * baseline. NaN unless they are of one world, and one is shown to be more available and loses more. The ends are the
  * least and the most that the two differences' intervals allow. */
 fl_estimate fl_exchange_rate(const fl_comparison *comparison, int policy, int group);
+
+/* What else each of those minutes is shown to cost, as a sentence that begins with a space; or "". */
+char *fl_say_further_price(const fl_comparison *comparison, int policy);

@@ -20,6 +20,9 @@ static const struct {
     {"Not written (failed)", "The producer gave up on the record, and knows that it did."},
     {"Chance of loss (p_loss)", "The chance that at least one acknowledged record is lost."},
     {"Wipe (p_wipe)", "A partition loses 90% or more of the records that it holds."},
+    {"Consumer group",
+     "An application that reads topics. It commits, or saves, its place in them every few seconds; if "
+     "that place is lost, it reads records again or skips them."},
     {"Budget", "The time down that a service level allows in each period."},
     {"ISR, min ISR", "The replicas that are in sync with the leader, and how many there must be for writes to go on."},
     {"ELR", "Replicas that left the ISR but hold every acknowledged record, so may safely lead."},

@@ -175,8 +175,8 @@ int fl_html_opening(fl_html *html, const fl_report_request *request, const fl_sh
         fl_html_add(html, "<h3>The targets</h3>\n");
         fl_html_grid(html, fl_requirements_grid(comparison, requirements));
         for (const fl_requirement *one = requirements.items; one < requirements.items + requirements.count; one++) {
-            fl_html_paragraph(html, one->misses ? "caption" : "note", fl_say_requirement(comparison, one));
-            if (one->misses) {
+            fl_html_paragraph(html, one->period ? "caption" : "note", fl_say_requirement(comparison, one));
+            if (fl_misses_of(comparison, one)) {
                 fl_html_grid(html, fl_service_grid(comparison, one));
             }
         }

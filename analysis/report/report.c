@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "analysis/compare/consumers.h"
 #include "analysis/compare/disasters.h"
 #include "analysis/compare/notes.h"
 #include "analysis/compare/tails.h"
 #include "analysis/compare/verdict.h"
+#include "analysis/compare/world.h"
 #include "analysis/report/assets.h"
 #include "analysis/report/assumptions.h"
 #include "analysis/report/charts.h"
@@ -15,7 +17,7 @@
 #include "analysis/store/breakdowns.h"
 
 /* Groups are left out once the page is this large, so that it can always be sent. */
-enum { GROUPS_END_BYTES = 1000000, SHARES_SHOWN = 6, POLICIES_BROKEN_DOWN_MAX = 24 };
+enum { GROUPS_END_BYTES = 1000000, SHARES_SHOWN = 6, CONSUMER_ROWS = 24, POLICIES_BROKEN_DOWN_MAX = 24 };
 
 typedef struct {
     fl_html html;
@@ -112,6 +114,31 @@ static void add_frontier(report *r) {
     }
 }
 
+static void add_applications(report *r, int policy) {
+    const fl_comparison *comparison = r->comparison;
+    if (!fl_has_applications(comparison)) {
+        return;
+    }
+    fl_html_section(&r->html, "applications", "What applications see");
+    if (comparison->policy_count > 1) {
+        g_autofree char *name = fl_say_choice(comparison, policy);
+        const char *world = comparison->worlds[comparison->policies[policy].world].name;
+        fl_html_add(&r->html, "<p>Under %s%s%s:</p>\n", name, *world ? ", with " : "", world);
+    }
+    fl_html_list(&r->html, "", fl_say_applications(comparison, policy));
+    gboolean few = comparison->policy_count <= FL_FEW_POLICIES;
+    fl_html_grid(&r->html, few ? fl_applications_side_by_side(comparison) : fl_applications_listed(comparison));
+    fl_html_paragraph(&r->html, "note", fl_note_applications(comparison));
+    fl_grid *worst = fl_worst_consumers_grid(comparison, CONSUMER_ROWS);
+    if (worst) {
+        g_autofree char *title = fl_worst_consumers_title(comparison, worst);
+        fl_html_add(&r->html, "<details %s><summary>%s</summary>\n",
+                    fl_grid_rows(worst) <= CONSUMER_ROWS / 2 ? "open" : "", title);
+        fl_html_grid(&r->html, worst);
+        fl_html_add(&r->html, "</details>\n");
+    }
+}
+
 static void add_loss_chances(report *r) {
     fl_grid *grid = fl_disasters_grid(r->comparison, FL_WHOLE_CLUSTER, FALSE);
     if (grid) {
@@ -203,6 +230,7 @@ GString *fl_report_html(const fl_report_request *request) {
     fl_html_chapter(&r.html, request->advice);
     fl_html_chapter(&r.html, request->hinges);
     fl_html_sweeps(&r.html, comparison, request->magnitude);
+    add_applications(&r, likeliest);
     add_loss_chances(&r);
     fl_html_section(&r.html, "incidents", "The worst incidents");
     fl_html_worst_incidents(&r.html, request->results, comparison, likeliest);

@@ -3,6 +3,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "analysis/statistics/strata.h"
+
 /* Sums are worked out on this many steps up to the level. */
 enum { STEPS = 96, BISECTIONS = 16 };
 
@@ -10,6 +12,52 @@ static const double smallest_share = 1e-15;
 
 static const double *values_of(const GArray *array) {
     return (const double *)(const void *)array->data;
+}
+
+fl_lives fl_lives_new(gboolean is_longest, const int64_t *counts, int stratum_count) {
+    return (fl_lives){.is_longest = is_longest,
+                      .whole = g_array_new(FALSE, FALSE, sizeof(double)),
+                      .common = g_array_new(FALSE, FALSE, sizeof(double)),
+                      .episodes = g_array_new(FALSE, FALSE, sizeof(fl_weighted_value)),
+                      .counts = counts,
+                      .stratum_count = stratum_count,
+                      .months = g_array_new(FALSE, TRUE, sizeof(double))};
+}
+
+void fl_lives_clear(fl_lives *lives) {
+    g_array_unref(lives->whole);
+    g_array_unref(lives->common);
+    g_array_unref(lives->episodes);
+    g_array_unref(lives->months);
+}
+
+void fl_lives_add(fl_lives *lives, fl_weighted_value part) {
+    if (part.stratum == 0) {
+        g_array_append_val(lives->common, part.value);
+    } else if (part.value > 0 && part.stratum > 0 && part.stratum < lives->stratum_count &&
+               lives->counts[part.stratum] > 0) {
+        g_array_append_val(lives->episodes, part);
+    }
+}
+
+fl_lives fl_periods_of(const fl_lives *lives, int months, double duration_s) {
+    fl_lives periods = fl_lives_new(FALSE, lives->counts, lives->stratum_count);
+    for (guint trial = 0; trial < lives->months->len; trial += (guint)lives->months_a_trial) {
+        for (int first = 0; first + months <= lives->months_a_trial; first += months) {
+            double seconds = 0;
+            for (int month = first; month < first + months; month++) {
+                seconds += values_of(lives->months)[trial + (guint)month];
+            }
+            g_array_append_val(periods.common, seconds);
+        }
+    }
+    for (guint i = 0; i < lives->episodes->len; i++) {
+        fl_weighted_value episode = g_array_index(lives->episodes, fl_weighted_value, i);
+        episode.weight *= (double)(months * (FL_MONTH / FL_SECOND)) / duration_s;
+        episode.value *= duration_s;
+        g_array_append_val(periods.episodes, episode);
+    }
+    return periods;
 }
 
 static double rate_of(const fl_lives *lives, const fl_weighted_value *episode) {

@@ -17,10 +17,29 @@ struct fl_series {
     double *latest; /* what later policies are paired with */
 };
 
+static const fl_metric_info *info_of(int measure) {
+    return fl_is_of_consumers(measure) ? &fl_consumer_metric_infos[fl_consumer_metric_of(measure)]
+                                       : &fl_metric_infos[measure];
+}
+
 const char *fl_measure_name(int measure) {
-    return measure == FL_MEASURE_P_LOSS   ? "p_loss"
-           : measure == FL_MEASURE_P_WIPE ? "p_wipe"
-                                          : fl_metric_infos[measure].name;
+    return measure == FL_MEASURE_P_LOSS ? "p_loss" : measure == FL_MEASURE_P_WIPE ? "p_wipe" : info_of(measure)->name;
+}
+
+int fl_measure_named(const char *name) {
+    int measure = name ? FL_ANY_MEASURE_COUNT - 1 : FL_NO_MEASURE;
+    while (measure > FL_NO_MEASURE && g_ascii_strcasecmp(name, fl_measure_name(measure)) != 0) {
+        measure--;
+    }
+    return measure;
+}
+
+gboolean fl_is_share(int measure) {
+    return !fl_is_chance(measure) && info_of(measure)->unit == FL_UNIT_SHARE;
+}
+
+gboolean fl_is_running_count(int measure) {
+    return !fl_is_chance(measure) && info_of(measure)->unit == FL_UNIT_COUNT && measure != FL_MEASURE_MAX_LAG;
 }
 
 static int paired_count(int policy_count) {
@@ -29,7 +48,7 @@ static int paired_count(int policy_count) {
 
 static gboolean is_judged(int measure) {
     return fl_is_chance(measure) || measure == FL_METRIC_UNWRITABLE || measure == FL_METRIC_UNREADABLE ||
-           measure == FL_METRIC_FAILED || measure == FL_METRIC_LOST;
+           measure == FL_METRIC_FAILED || measure == FL_METRIC_LOST || measure == FL_METRIC_HANGING_TRANSACTIONS;
 }
 
 gboolean fl_is_paired(int policy_count, fl_quantity quantity) {

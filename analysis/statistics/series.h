@@ -7,16 +7,42 @@
 #include "analysis/statistics/sample.h"
 #include "sim/cluster/record.h"
 
-/* What is estimated: each fl_metric, and then the chances of any loss and of a wipe. */
-enum { FL_MEASURE_P_LOSS = FL_METRIC_COUNT, FL_MEASURE_P_WIPE, FL_MEASURE_COUNT };
+/* What is estimated: each fl_metric, and then the chances of any loss and of a wipe. After those come consumer groups'
+ * metrics, which no series holds (see consumers.h). With one of those, a `group` is a consumer group. */
+enum {
+    FL_NO_MEASURE = -1,
+    FL_MEASURE_P_LOSS = FL_METRIC_COUNT,
+    FL_MEASURE_P_WIPE,
+    FL_MEASURE_COUNT,
+    FL_MEASURE_CANNOT_READ = FL_MEASURE_COUNT + FL_CONSUMER_CANNOT_READ,
+    FL_MEASURE_CANNOT_COMMIT = FL_MEASURE_COUNT + FL_CONSUMER_CANNOT_COMMIT,
+    FL_MEASURE_BEHIND = FL_MEASURE_COUNT + FL_CONSUMER_BEHIND,
+    FL_MEASURE_REPROCESSED = FL_MEASURE_COUNT + FL_CONSUMER_REPROCESSED,
+    FL_MEASURE_SKIPPED = FL_MEASURE_COUNT + FL_CONSUMER_SKIPPED,
+    FL_MEASURE_MAX_LAG = FL_MEASURE_COUNT + FL_CONSUMER_MAX_LAG,
+    FL_ANY_MEASURE_COUNT = FL_MEASURE_COUNT + FL_CONSUMER_METRIC_COUNT
+};
 
 enum { FL_WHOLE_CLUSTER = -1, FL_ALONE = -1 };
 
 const char *fl_measure_name(int measure);
+int fl_measure_named(const char *name); /* in any case; or FL_NO_MEASURE */
 
 static inline gboolean fl_is_chance(int measure) {
-    return measure >= FL_METRIC_COUNT;
+    return measure == FL_MEASURE_P_LOSS || measure == FL_MEASURE_P_WIPE;
 }
+
+static inline gboolean fl_is_of_consumers(int measure) {
+    return measure >= FL_MEASURE_COUNT;
+}
+
+static inline fl_consumer_metric fl_consumer_metric_of(int measure) {
+    return (fl_consumer_metric)(measure - FL_MEASURE_COUNT);
+}
+
+/* Of the time; and a count that grows with the length of a trial. */
+gboolean fl_is_share(int measure);
+gboolean fl_is_running_count(int measure);
 
 /* One policy's values or, unless `against` is FL_ALONE, those less an earlier policy's. */
 typedef struct {

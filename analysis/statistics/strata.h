@@ -35,6 +35,8 @@ typedef struct {
     fl_outcome part;             /* its metrics, and its incidents */
     const fl_month_part *months; /* only of a whole trial */
     size_t month_count;
+    const float *consumer_months; /* likewise; see consumers.h */
+    size_t consumer_month_size;   /* in floats */
 } fl_counted;
 
 typedef struct fl_strata fl_strata;

@@ -72,7 +72,7 @@ static double ceiling_of(const fl_summary *summary, int measure) {
     if (measure == FL_METRIC_LONGEST_OUTAGE_S) {
         return (double)summary->shape.duration / FL_SECOND;
     }
-    return fl_is_chance(measure) || fl_metric_infos[measure].unit == FL_UNIT_SHARE ? 1 : INFINITY;
+    return fl_is_chance(measure) || fl_is_share(measure) ? 1 : INFINITY;
 }
 
 /* How large a measure could be in a trial, when it was 0 in all of them: everything that was at stake. */
@@ -105,31 +105,43 @@ static fl_quantity alone(fl_quantity quantity, int policy) {
     return (fl_quantity){policy, FL_ALONE, quantity.group, quantity.measure};
 }
 
+fl_estimate fl_difference_of_trials(const fl_sample *differences, const fl_sample *own, fl_bounds bounds) {
+    return fl_estimate_difference(differences, bounds.ceiling,
+                                  own->nonzero > 0 ? swing(&own->moments) : bounds.at_stake);
+}
+
+static fl_bounds bounds_of(const fl_summary *summary, fl_quantity quantity) {
+    return (fl_bounds){ceiling_of(summary, quantity.measure), at_stake(summary, quantity)};
+}
+
 static fl_estimate from_trials(const fl_summary *summary, fl_quantity quantity) {
     const fl_sample sample = fl_series_sample(summary->trials, quantity);
-    double ceiling = ceiling_of(summary, quantity.measure);
+    const fl_bounds bounds = bounds_of(summary, quantity);
     if (quantity.against == FL_ALONE) {
         return fl_is_chance(quantity.measure) ? fl_estimate_chance(&sample)
-                                              : fl_estimate_mean(&sample, ceiling, at_stake(summary, quantity));
+                                              : fl_estimate_mean(&sample, bounds.ceiling, bounds.at_stake);
     }
     if (fl_is_chance(quantity.measure)) {
         return fl_estimate_chance_difference(&sample);
     }
     const fl_sample own = fl_series_sample(summary->trials, alone(quantity, quantity.policy));
-    return fl_estimate_difference(&sample, ceiling,
-                                  own.nonzero > 0 ? swing(&own.moments) : at_stake(summary, quantity));
+    return fl_difference_of_trials(&sample, &own, bounds);
 }
 
-/* No stratum showed anything. Where the policies' own values did vary, a difference is as unsure as one episode is. */
-static fl_estimate none_seen(const fl_summary *summary, const fl_strata *strata, fl_quantity quantity) {
-    double bound = fmin(fl_strata_rate_unseen(strata), 1) * at_stake(summary, quantity);
-    if (quantity.against == FL_ALONE) {
+/* Where the policies' own values did vary, a difference is as unsure as one episode is. */
+fl_estimate fl_none_in_strata(double rate_unseen, const fl_estimate *own, fl_bounds bounds) {
+    double bound = fmin(rate_unseen, 1) * bounds.at_stake;
+    if (!own) {
         return (fl_estimate){.high = bound, .p_value = NAN};
     }
-    fl_estimate own = fl_strata_sum(strata, alone(quantity, quantity.policy), 0);
-    bound =
-        own.nonzero > 0 ? fmin(own.mean, ceiling_of(summary, quantity.measure)) * fl_chance_unseen(own.nonzero) : bound;
+    bound = own->nonzero > 0 ? fmin(own->mean, bounds.ceiling) * fl_chance_unseen(own->nonzero) : bound;
     return (fl_estimate){.low = -bound + 0.0, .high = bound, .p_value = 1};
+}
+
+static fl_estimate none_seen(const fl_summary *summary, const fl_strata *strata, fl_quantity quantity) {
+    const fl_estimate own = fl_strata_sum(strata, alone(quantity, quantity.policy), 0);
+    return fl_none_in_strata(fl_strata_rate_unseen(strata), quantity.against == FL_ALONE ? NULL : &own,
+                             bounds_of(summary, quantity));
 }
 
 /* Whole trials give a chance exactly, and where loss is common they give it better. */
@@ -194,18 +206,28 @@ static fl_estimate latency(const fl_summary *summary, fl_quantity quantity) {
                          value != 0};
 }
 
+gboolean fl_is_seldom_met(const fl_summary *summary, int stratum) {
+    return fl_size_of_stratum(summary->shape.strata, stratum).rate * (double)fl_summary_trials(summary) < SELDOM_MET;
+}
+
+fl_estimate fl_widened(fl_estimate estimate, double more) {
+    *(more > 0 ? &estimate.high : &estimate.low) += more;
+    if (estimate.low <= 0 && estimate.high >= 0 && estimate.p_value < FL_SIGNIFICANCE) {
+        estimate.p_value = FL_SIGNIFICANCE;
+    }
+    return estimate;
+}
+
 /* The longest of a trial's outages is no sum over its episodes, so trials give it. The episodes that they would seldom
  * meet can add no more than their own sum. */
 static fl_estimate longest_outage(const fl_summary *summary, const fl_strata *strata, fl_quantity quantity) {
     fl_estimate longest = from_trials(summary, quantity);
     for (int stratum = 1; stratum < fl_strata_count(strata); stratum++) {
-        if (fl_size_of_stratum(strata, stratum).rate * (double)fl_series_count(summary->trials) < SELDOM_MET) {
-            double more = fl_series_sample(fl_series_of_stratum(strata, stratum), quantity).moments.mean;
-            *(more > 0 ? &longest.high : &longest.low) += more;
+        if (fl_is_seldom_met(summary, stratum)) {
+            longest =
+                fl_widened(longest, fl_series_sample(fl_series_of_stratum(strata, stratum), quantity).moments.mean);
         }
     }
-    longest.p_value =
-        longest.low <= 0 && longest.high >= 0 && longest.p_value < FL_SIGNIFICANCE ? FL_SIGNIFICANCE : longest.p_value;
     return longest;
 }
 
@@ -226,31 +248,45 @@ static fl_estimate from_strata(const fl_summary *summary, const fl_strata *strat
     }
 }
 
-static fl_estimate left_open(fl_estimate estimate, fl_quantity quantity) {
+static fl_estimate left_open(fl_estimate estimate, gboolean is_difference) {
     if (!isnan(estimate.high)) {
         estimate.high = INFINITY;
-        estimate.low = quantity.against == FL_ALONE ? estimate.low : -INFINITY;
-        estimate.p_value = quantity.against == FL_ALONE ? NAN : 1;
+        estimate.low = is_difference ? -INFINITY : estimate.low;
+        estimate.p_value = is_difference ? 1 : NAN;
     }
     return estimate;
 }
 
-fl_estimate fl_summary_of(const fl_summary *summary, fl_quantity quantity) {
-    const fl_strata *strata = fl_summary_strata(summary);
-    fl_estimate estimate = strata ? from_strata(summary, strata, quantity) : from_trials(summary, quantity);
+static gboolean comes_mostly_of_disasters(int measure) {
+    return measure == FL_METRIC_LOST || measure == FL_METRIC_LOST_READABLE || measure == FL_MEASURE_REPROCESSED ||
+           measure == FL_MEASURE_SKIPPED;
+}
+
+fl_estimate fl_allow_for_unplayed(const fl_summary *summary, fl_estimate estimate, int measure,
+                                  gboolean is_difference) {
     gboolean untried = summary->shape.strata && !has_tried_all(summary->shape.strata);
-    if (untried && strata) { /* and no trials to stand in */
-        estimate = left_open(estimate, quantity);
-        double ceiling = ceiling_of(summary, quantity.measure);
+    if (untried && !summary->shape.with_trials) { /* and no trials to stand in */
+        estimate = left_open(estimate, is_difference);
+        double ceiling = ceiling_of(summary, measure);
         estimate.high = estimate.high > ceiling ? ceiling : estimate.high;
         estimate.low = estimate.low < -ceiling ? -ceiling : estimate.low;
         return estimate;
     }
     /* With none seen, the upper end already allows for losing everything. */
-    gboolean counts_loss = quantity.measure == FL_METRIC_LOST || quantity.measure == FL_METRIC_LOST_READABLE;
-    return counts_loss && estimate.nonzero > 0 && (untried || summary->shape.hides_overlaps)
-               ? left_open(estimate, quantity)
+    return comes_mostly_of_disasters(measure) && estimate.nonzero > 0 && (untried || summary->shape.hides_overlaps)
+               ? left_open(estimate, is_difference)
                : estimate;
+}
+
+fl_estimate fl_summary_of(const fl_summary *summary, fl_quantity quantity) {
+    const fl_strata *strata = fl_summary_strata(summary);
+    return fl_allow_for_unplayed(summary,
+                                 strata ? from_strata(summary, strata, quantity) : from_trials(summary, quantity),
+                                 quantity.measure, quantity.against != FL_ALONE);
+}
+
+int64_t fl_summary_trials(const fl_summary *summary) {
+    return fl_series_count(summary->trials);
 }
 
 gboolean fl_summary_wants_trials(const fl_summary *summary, fl_quantity quantity) {

@@ -35,3 +35,26 @@ gboolean fl_summary_wants_trials(const fl_summary *summary, fl_quantity quantity
 static inline fl_estimate fl_summary_estimate(const fl_summary *summary, int policy, int group, int measure) {
     return fl_summary_of(summary, (fl_quantity){policy, FL_ALONE, group, measure});
 }
+
+/* The rest is for estimates that are made beside a summary, from the same trials and episodes. */
+
+int64_t fl_summary_trials(const fl_summary *summary); /* the whole ones */
+
+/* The most that a value can be, and how large it could be in a trial if it was 0 in all of them. */
+typedef struct {
+    double ceiling, at_stake;
+} fl_bounds;
+
+fl_estimate fl_difference_of_trials(const fl_sample *differences, const fl_sample *own, fl_bounds bounds);
+
+/* For when no stratum showed anything. `own` is the policy's own sum if this is a difference, and otherwise NULL. */
+fl_estimate fl_none_in_strata(double rate_unseen, const fl_estimate *own, fl_bounds bounds);
+
+/* Whether the trials may well have met none of the stratum's episodes. */
+gboolean fl_is_seldom_met(const fl_summary *summary, int stratum);
+
+/* Moves the end on the side of `more` by that much. */
+fl_estimate fl_widened(fl_estimate estimate, double more);
+
+/* Opens the ends that overlaps which were never played could move. */
+fl_estimate fl_allow_for_unplayed(const fl_summary *summary, fl_estimate estimate, int measure, gboolean is_difference);

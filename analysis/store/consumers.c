@@ -1,10 +1,8 @@
 #include "analysis/store/consumers.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "analysis/store/inserter.h"
-#include "analysis/store/trials.h"
+#include "analysis/store/estimates.h"
 
 enum { METRICS = FL_CONSUMER_METRIC_COUNT };
 
@@ -37,104 +35,128 @@ void fl_write_consumer_part(fl_db *db, const fl_part *part, const fl_counted *co
     }
 }
 
-/* One policy's samples, each for every group and metric. */
-typedef struct {
-    size_t size;
-    fl_sample *whole, *common, *episodes;
-    int64_t trials, episode_count;
-} samples;
+int fl_stored_consumer_count(fl_db *db) {
+    return (int)fl_db_integer(db, 0, "SELECT count(*) FROM consumer_groups");
+}
 
-static void add_packed(fl_sample *into, size_t size, sqlite3_stmt *row, double scale) {
-    const uint8_t *next = sqlite3_column_blob(row, 0);
-    size_t left = (size_t)sqlite3_column_bytes(row, 0);
-    for (size_t first = 0; first < size && left > 0; first += METRICS) {
-        unsigned present = *next++;
+/* A row begins with its trial, stratum and weight. */
+enum { FIRST_VALUE = 3 };
+
+struct fl_consumer_rows {
+    fl_db *db;
+    sqlite3_stmt *rows;
+    gboolean packed, ended;
+    int count;
+    fl_consumer_metrics *scopes;
+    fl_consumer_part part;
+};
+
+static fl_consumer_rows *rows_of(fl_db *db, sqlite3_stmt *statement, gboolean packed) {
+    int count = fl_stored_consumer_count(db);
+    fl_consumer_rows *rows = g_new(fl_consumer_rows, 1);
+    *rows = (fl_consumer_rows){.db = db,
+                               .rows = statement,
+                               .packed = packed,
+                               .count = count,
+                               .scopes = g_new0(fl_consumer_metrics, 1 + count)};
+    return rows;
+}
+
+fl_consumer_rows *fl_consumer_trials_of(fl_db *db, int policy) {
+    return rows_of(
+        db,
+        fl_db_prepare(db,
+                      "SELECT trial, %d, 1, cannot_read, cannot_commit, behind, reprocessed, skipped, max_lag"
+                      " FROM consumer_trial_rows WHERE policy_id = %d ORDER BY trial, group_id",
+                      FL_WHOLE_LIFE, policy),
+        FALSE);
+}
+
+fl_consumer_rows *fl_consumer_parts_of(fl_db *db, int policy) {
+    return rows_of(
+        db,
+        fl_db_prepare(
+            db, "SELECT trial, stratum, weight, metrics FROM consumer_part_rows WHERE policy_id = %d ORDER BY trial",
+            policy),
+        TRUE);
+}
+
+void fl_consumer_rows_free(fl_consumer_rows *rows) {
+    sqlite3_finalize(rows->rows);
+    g_free(rows->scopes);
+    g_free(rows);
+}
+
+static gboolean read_packed(fl_consumer_rows *rows, fl_consumer_metrics *each) {
+    if (!fl_db_step(rows->db, rows->rows)) {
+        return FALSE;
+    }
+    const uint8_t *next = sqlite3_column_blob(rows->rows, FIRST_VALUE);
+    size_t left = (size_t)sqlite3_column_bytes(rows->rows, FIRST_VALUE);
+    memset(each, 0, (size_t)rows->count * sizeof *each);
+    for (int group = 0; group < rows->count && left > 0; group++) {
+        unsigned present = *next++ & ((1U << METRICS) - 1);
         left--;
+        for (float value; present && left >= sizeof value; present &= present - 1) {
+            memcpy(&value, next, sizeof value);
+            next += sizeof value;
+            left -= sizeof value;
+            each[group].values[__builtin_ctz(present)] = value;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean read_each_group(fl_consumer_rows *rows, fl_consumer_metrics *each) {
+    for (int group = 0; group < rows->count; group++) {
+        if (!fl_db_step(rows->db, rows->rows)) {
+            return FALSE;
+        }
         for (int metric = 0; metric < METRICS; metric++) {
-            float value;
-            if (present >> metric & 1 && left >= sizeof value) {
-                memcpy(&value, next, sizeof value);
-                next += sizeof value;
-                left -= sizeof value;
-                fl_sample_add(&into[first + metric], scale * value);
+            each[group].values[metric] = sqlite3_column_double(rows->rows, FIRST_VALUE + metric);
+        }
+    }
+    return rows->count > 0;
+}
+
+const fl_consumer_part *fl_next_consumer_row(fl_consumer_rows *rows) {
+    rows->ended = rows->ended || !(rows->packed ? read_packed : read_each_group)(rows, rows->scopes + 1);
+    if (rows->ended) {
+        return NULL;
+    }
+    rows->scopes[0] = fl_all_consumers(rows->scopes + 1, rows->count);
+    rows->part =
+        (fl_consumer_part){sqlite3_column_int(rows->rows, 1), sqlite3_column_double(rows->rows, 2), rows->scopes};
+    return &rows->part;
+}
+
+int64_t fl_trial_of_consumer_row(const fl_consumer_rows *rows) {
+    return sqlite3_column_int64(rows->rows, 0);
+}
+
+static void add_rows(fl_consumer_samples *samples, fl_db *db, fl_consumer_rows *(*open)(fl_db *, int), int policy,
+                     int baseline) {
+    g_autoptr(fl_consumer_rows) own = open(db, policy), other = baseline == policy ? NULL : open(db, baseline);
+    for (const fl_consumer_part *part; (part = fl_next_consumer_row(own));) {
+        fl_consumer_samples_add(samples, part, other ? fl_next_consumer_row(other) : NULL);
+    }
+}
+
+void fl_write_consumer_estimates(fl_db *db, const fl_summary *summary, int policy, int baseline) {
+    g_autoptr(fl_consumer_samples) samples = fl_consumer_samples_new(summary, 1 + fl_stored_consumer_count(db));
+    add_rows(samples, db, fl_consumer_trials_of, policy, baseline);
+    add_rows(samples, db, fl_consumer_parts_of, policy, baseline);
+    g_autoptr(fl_estimate_tables) tables = fl_estimate_tables_new(db);
+    g_autoptr(sqlite3_stmt) scopes =
+        fl_db_prepare(db, "SELECT -1, total(rate * duration_s) FROM consumer_groups, run"
+                          " UNION ALL SELECT id, rate * duration_s FROM consumer_groups, run ORDER BY 1");
+    for (int group = FL_WHOLE_CLUSTER; fl_db_step(db, scopes); group++) {
+        for (int measure = FL_MEASURE_COUNT; measure < FL_ANY_MEASURE_COUNT; measure++) {
+            for (gboolean paired = FALSE; paired <= (baseline != policy); paired++) {
+                fl_insert_estimate(
+                    tables, (fl_quantity){policy, paired ? baseline : FL_ALONE, group, measure},
+                    fl_consumer_estimate(samples, group + 1, measure, paired, sqlite3_column_double(scopes, 1)));
             }
-        }
-    }
-}
-
-/* The strata's episodes are pooled, each scaled so that the pool's mean is the sum of the strata's. That counts the
- * differences between strata as chance, and so errs on the wide side. */
-static void read_parts(fl_db *db, int policy, samples *all) {
-    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(db,
-                                                 "SELECT metrics, stratum, weight / episodes FROM consumer_part_rows"
-                                                 " LEFT JOIN strata ON id = stratum WHERE policy_id = %d",
-                                                 policy);
-    while (fl_db_step(db, rows)) {
-        gboolean common = sqlite3_column_int(rows, 1) == 0;
-        double scale = common ? 1 : sqlite3_column_double(rows, 2) * (double)all->episode_count;
-        if (scale > 0) {
-            add_packed(common ? all->common : all->episodes, all->size, rows, scale);
-        }
-    }
-}
-
-static void read_trials(fl_db *db, int policy, samples *all) {
-    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(db, "SELECT * FROM consumer_trial_rows WHERE policy_id = %d", policy);
-    while (fl_db_step(db, rows)) {
-        size_t group = (size_t)sqlite3_column_int(rows, 2);
-        for (int metric = 0; group < all->size / METRICS && metric < METRICS; metric++) {
-            double value = sqlite3_column_double(rows, 3 + metric);
-            if (value > 0) {
-                fl_sample_add(&all->whole[group * METRICS + metric], value);
-            }
-        }
-    }
-}
-
-static fl_sample filled(fl_sample sample, int64_t count) {
-    fl_sample_add_zeros(&sample, count - sample.moments.count);
-    return sample;
-}
-
-/* Of records that no trial or episode showed, nothing says how many there could be. A greatest lag is no sum over
- * episodes, so whole trials give it. */
-static fl_estimate estimate_of(const samples *all, size_t index) {
-    fl_consumer_metric metric = (fl_consumer_metric)(index % METRICS);
-    double ceiling = fl_consumer_metric_infos[metric].unit == FL_UNIT_SHARE ? 1 : INFINITY;
-    if (all->episode_count == 0 || metric == FL_CONSUMER_MAX_LAG) {
-        const fl_sample whole = filled(all->whole[index], all->trials);
-        return fl_estimate_mean(&whole, ceiling, ceiling);
-    }
-    const fl_term terms[] = {{filled(all->common[index], all->trials), 1, INFINITY},
-                             {filled(all->episodes[index], all->episode_count), 1, INFINITY}};
-    fl_estimate sum = fl_estimate_sum(terms, G_N_ELEMENTS(terms), false);
-    sum.high = sum.nonzero ? fmax(fmin(sum.high, ceiling), sum.mean) : ceiling * fl_chance_unseen(all->trials);
-    return sum;
-}
-
-void fl_write_consumer_estimates(fl_db *db) {
-    g_auto(GStrv) policies = fl_db_texts(db, "SELECT policy FROM policies ORDER BY id");
-    g_auto(GStrv) groups = fl_db_texts(db, "SELECT consumer_group FROM consumer_groups ORDER BY id");
-    fl_db_exec(db, "DELETE FROM consumer_estimates");
-    g_autoptr(fl_inserter) table = fl_inserter_new(db, "consumer_estimates", 7);
-    size_t size = (size_t)g_strv_length(groups) * METRICS;
-    fl_tally tally = fl_read_tally(db);
-    for (int policy = 0; size > 0 && !db->error && policies[policy]; policy++) {
-        g_autofree fl_sample *room = g_new0(fl_sample, 3 * size);
-        samples all = {size,
-                       room,
-                       room + size,
-                       room + 2 * size,
-                       fl_is_weighted(db) ? 0 : tally.trials_done,
-                       fl_draws_on_episodes(db) ? tally.episodes_done : 0};
-        read_trials(db, policy, &all);
-        read_parts(db, policy, &all);
-        for (size_t index = 0; index < size; index++) {
-            fl_estimate estimate = estimate_of(&all, index);
-            fl_insert(table,
-                      (fl_cell[]){fl_text(policies[policy]), fl_text(groups[index / METRICS]),
-                                  fl_text(fl_consumer_metric_infos[index % METRICS].name), fl_real(estimate.mean),
-                                  fl_real(estimate.low), fl_real(estimate.high), fl_integer(estimate.nonzero)});
         }
     }
 }

@@ -64,49 +64,12 @@ void fl_write_strata(fl_db *db, const fl_strata *strata, int64_t trials_done) {
     }
 }
 
-static fl_lives *lives_of_row(const fl_stored_lives *stored, sqlite3_stmt *row) {
-    int policy = sqlite3_column_int(row, 0), scope = sqlite3_column_int(row, 1) + 1;
-    gboolean known = policy >= 0 && policy < stored->policy_count && scope >= 0 && scope < stored->scope_count;
-    return known ? &stored->lives[(size_t)policy * stored->scope_count + scope] : NULL;
-}
-
-static void read_whole_trials(fl_db *db, fl_stored_lives *stored, const char *metric) {
-    g_autoptr(sqlite3_stmt) rows =
-        fl_db_prepare(db,
-                      "SELECT policy_id, -1, %s FROM trial_rows WHERE trial < %lld UNION ALL"
-                      " SELECT policy_id, group_id, %s FROM group_trial_rows WHERE trial < %lld",
-                      metric, stored->trials, metric, stored->trials);
-    while (fl_db_step(db, rows)) {
-        fl_lives *lives = lives_of_row(stored, rows);
-        double value = sqlite3_column_double(rows, 2);
-        if (lives) {
-            g_array_append_val(lives->whole, value);
-        }
-    }
-}
-
-static void read_parts(fl_db *db, fl_stored_lives *stored, const char *metric, int stratum_count) {
-    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(db,
-                                                 "SELECT policy_id, group_id, %s, stratum, weight FROM counted_rows"
-                                                 " WHERE iif(stratum, %s > 0, trial < %lld)",
-                                                 metric, metric, stored->trials);
-    while (fl_db_step(db, rows)) {
-        fl_lives *lives = lives_of_row(stored, rows);
-        const fl_weighted_value part = {sqlite3_column_int(rows, 3), sqlite3_column_double(rows, 4),
-                                        sqlite3_column_double(rows, 2)};
-        if (lives && part.stratum == 0) {
-            g_array_append_val(lives->common, part.value);
-        } else if (lives && part.stratum > 0 && part.stratum < stratum_count && stored->counts[part.stratum] > 0) {
-            g_array_append_val(lives->episodes, part);
-        }
-    }
-}
-
-fl_stored_lives *fl_read_lives(fl_db *db, fl_metric metric) {
-    fl_stored_lives *stored = g_new0(fl_stored_lives, 1);
-    stored->policy_count = (int)fl_db_integer(db, 0, "SELECT count(*) FROM policies");
-    stored->scope_count = fl_stored_scope_count(db);
-    int64_t count = (int64_t)stored->policy_count * stored->scope_count;
+fl_stored_lives *fl_stored_lives_new(fl_db *db, const int *metrics, int metric_count, int scope_count) {
+    fl_stored_lives *stored = g_new(fl_stored_lives, 1);
+    *stored = (fl_stored_lives){.policy_count = (int)fl_db_integer(db, 0, "SELECT count(*) FROM policies"),
+                                .scope_count = scope_count,
+                                .metric_count = metric_count};
+    int64_t count = (int64_t)stored->policy_count * scope_count;
     stored->trials = fl_is_weighted(db)
                          ? 0
                          : fl_min(fl_read_tally(db).trials_done, fl_max(TRIALS_READ_MIN, ROWS_READ / MAX(count, 1)));
@@ -116,33 +79,69 @@ fl_stored_lives *fl_read_lives(fl_db *db, fl_metric metric) {
     for (int stratum = 1; stratum < stratum_count && fl_db_step(db, strata); stratum++) {
         stored->counts[stratum] = sqlite3_column_int64(strata, 0);
     }
-    stored->lives = g_new0(fl_lives, count);
-    for (int64_t index = 0; index < count; index++) {
-        stored->lives[index] = (fl_lives){.is_longest = metric == FL_METRIC_LONGEST_OUTAGE_S,
-                                          .whole = g_array_new(FALSE, FALSE, sizeof(double)),
-                                          .common = g_array_new(FALSE, FALSE, sizeof(double)),
-                                          .episodes = g_array_new(FALSE, FALSE, sizeof(fl_weighted_value)),
-                                          .counts = stored->counts,
-                                          .stratum_count = stratum_count};
-    }
-    read_whole_trials(db, stored, fl_metric_infos[metric].name);
-    if (stratum_count > 0) {
-        read_parts(db, stored, fl_metric_infos[metric].name, stratum_count);
+    stored->lives = g_new(fl_lives, count * metric_count);
+    for (int place = 0; place < metric_count; place++) {
+        stored->places[metrics[place]] = place;
+        for (int64_t index = 0; index < count; index++) {
+            stored->lives[index * metric_count + place] =
+                fl_lives_new(metrics[place] == FL_METRIC_LONGEST_OUTAGE_S, stored->counts, stratum_count);
+        }
     }
     return stored;
 }
 
 void fl_stored_lives_free(fl_stored_lives *stored) {
-    for (int64_t index = 0; index < (int64_t)stored->policy_count * stored->scope_count; index++) {
-        g_array_unref(stored->lives[index].whole);
-        g_array_unref(stored->lives[index].common);
-        g_array_unref(stored->lives[index].episodes);
+    for (int64_t index = 0; index < (int64_t)stored->policy_count * stored->scope_count * stored->metric_count;
+         index++) {
+        fl_lives_clear(&stored->lives[index]);
     }
     g_free(stored->lives);
     g_free(stored->counts);
     g_free(stored);
 }
 
-const fl_lives *fl_lives_of(const fl_stored_lives *stored, int policy, int group) {
-    return &stored->lives[(size_t)policy * stored->scope_count + group + 1];
+static fl_lives *first_lives_of(const fl_stored_lives *stored, int policy, int group) {
+    return &stored->lives[((size_t)policy * stored->scope_count + group + 1) * stored->metric_count];
+}
+
+fl_lives *fl_lives_of(const fl_stored_lives *stored, int policy, int group, int metric) {
+    return first_lives_of(stored, policy, group) + stored->places[metric];
+}
+
+/* Each row is a policy, a group, a stratum or NULL for a whole trial, a weight and the metrics. */
+static void add_rows(fl_db *db, fl_stored_lives *stored, sqlite3_stmt *rows) {
+    while (fl_db_step(db, rows)) {
+        int policy = sqlite3_column_int(rows, 0), group = sqlite3_column_int(rows, 1);
+        gboolean known = policy >= 0 && policy < stored->policy_count && group >= FL_WHOLE_CLUSTER &&
+                         group + 1 < stored->scope_count;
+        gboolean whole = sqlite3_column_type(rows, 2) == SQLITE_NULL;
+        for (int place = 0; known && place < stored->metric_count; place++) {
+            fl_lives *lives = first_lives_of(stored, policy, group) + place;
+            double value = sqlite3_column_double(rows, 4 + place);
+            if (whole) {
+                g_array_append_val(lives->whole, value);
+            } else {
+                fl_lives_add(lives,
+                             (fl_weighted_value){sqlite3_column_int(rows, 2), sqlite3_column_double(rows, 3), value});
+            }
+        }
+    }
+}
+
+fl_stored_lives *fl_read_lives(fl_db *db, const int *metrics, int metric_count) {
+    fl_stored_lives *stored = fl_stored_lives_new(db, metrics, metric_count, fl_stored_scope_count(db));
+    g_autoptr(GString) columns = g_string_new(NULL), any = g_string_new("FALSE");
+    for (int place = 0; place < metric_count; place++) {
+        g_string_append_printf(columns, ", %s", fl_measure_name(metrics[place]));
+        g_string_append_printf(any, " OR %s > 0", fl_measure_name(metrics[place]));
+    }
+    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
+        db,
+        "SELECT policy_id, -1, NULL, 1%s FROM trial_rows WHERE trial < %lld UNION ALL"
+        " SELECT policy_id, group_id, NULL, 1%s FROM group_trial_rows WHERE trial < %lld UNION ALL"
+        " SELECT policy_id, group_id, stratum, weight%s FROM counted_rows WHERE %d AND iif(stratum, %s, trial < %lld)",
+        columns->str, stored->trials, columns->str, stored->trials, columns->str, stored->counts != NULL, any->str,
+        stored->trials);
+    add_rows(db, stored, rows);
+    return stored;
 }

@@ -1,11 +1,10 @@
 #include "analysis/store/longest.h"
 
-#include "analysis/store/counted.h"
 #include "analysis/store/trials.h"
 
 /* Lives are put together as if episodes struck independently. Trials need no such assumption, and overrule it. */
 static gboolean refine(const fl_stored_lives *stored, int policy, int group, fl_estimate *estimate) {
-    fl_estimate composed = fl_mean_of_longest(fl_lives_of(stored, policy, group));
+    fl_estimate composed = fl_mean_of_longest(fl_lives_of(stored, policy, group, FL_METRIC_LONGEST_OUTAGE_S));
     gboolean surer = composed.mean > 0 && composed.mean >= estimate->low && composed.mean <= estimate->high &&
                      composed.high - composed.low < estimate->high - estimate->low;
     *estimate = surer ? composed : *estimate;
@@ -30,11 +29,10 @@ static void rewrite(fl_db *db, const char *table, int policy, int group, fl_esti
     fl_db_step(db, update);
 }
 
-void fl_refine_longest_outage(fl_db *db, const fl_summary *summary) {
+void fl_refine_longest_outage(fl_db *db, const fl_summary *summary, const fl_stored_lives *stored) {
     if (!fl_summary_strata(summary) || fl_is_weighted(db)) {
         return;
     }
-    g_autoptr(fl_stored_lives) stored = fl_read_lives(db, FL_METRIC_LONGEST_OUTAGE_S);
     int group_count = (int)fl_db_integer(db, 0, "SELECT count(*) FROM topic_groups");
     for (int group = FL_WHOLE_CLUSTER; !db->error && group < group_count; group++) {
         fl_estimate baseline = {0};

@@ -2,8 +2,7 @@
  * episodes are stored, lives can be put together from them, and those give it far better. */
 #pragma once
 
-#include "analysis/statistics/summary.h"
-#include "analysis/store/db.h"
+#include "analysis/store/counted.h"
 
 /* Rewrites its rows among the estimates and differences, where that makes them surer. */
-void fl_refine_longest_outage(fl_db *db, const fl_summary *summary);
+void fl_refine_longest_outage(fl_db *db, const fl_summary *summary, const fl_stored_lives *stored);

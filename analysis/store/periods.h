@@ -1,9 +1,8 @@
-/* periods.h: a run's months, or quarters, as lives of their own: what the common episodes of a trial did in one, and
- * the weighted episodes at the rate that a period has of them. */
+/* periods.h: the lives that a service level is judged on, with their months. */
 #pragma once
 
 #include "analysis/store/counted.h"
 
-/* The metric is unwritable or unreadable, and each value is in seconds. NULL unless the run drew episodes, and its
- * trials last so many months. */
-fl_stored_lives *fl_read_periods(fl_db *db, fl_metric metric, int months);
+/* Of a share of the time that has months, for one group. Its lives are the result's FL_WHOLE_CLUSTER if the measure is
+ * of consumers. */
+fl_stored_lives *fl_read_monthly_lives(fl_db *db, int group, int measure);

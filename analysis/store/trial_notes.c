@@ -3,12 +3,17 @@
 /* Months may take this many rows, and this share of the file. */
 enum { MONTH_ROWS_MAX = 60000, FILE_BYTES_PER_ROW = 1000 };
 
+/* Those of consumer groups, which are packed, may take this part of it; a row counts as no less than a page. */
+enum { CONSUMER_MONTHS_PART = 50, CONSUMER_ROW_BYTES_MIN = 4096 };
+
 struct fl_trial_notes {
     fl_db *db;
+    int policy_count;
     int64_t *largest; /* for each policy */
     sqlite3_stmt *insert_month;
     int64_t rows_left;
     int64_t month_trials; /* those whose months are kept: the first so many */
+    int64_t consumer_month_bytes;
 };
 
 fl_trial_notes *fl_trial_notes_new(fl_db *db) {
@@ -16,11 +21,13 @@ fl_trial_notes *fl_trial_notes_new(fl_db *db) {
     fl_trial_notes *notes = g_new(fl_trial_notes, 1);
     *notes = (fl_trial_notes){
         .db = db,
+        .policy_count = policy_count,
         .largest = g_new(int64_t, policy_count),
         .insert_month = fl_db_prepare(db, "INSERT INTO month_rows VALUES (?, ?, ?, ?, ?, ?)"),
         .rows_left = fl_db_integer(db, 0, "SELECT min(max_size / %d, %d) - (SELECT count(*) FROM month_rows) FROM run",
                                    FILE_BYTES_PER_ROW, MONTH_ROWS_MAX),
-        .month_trials = fl_db_integer(db, 0, "SELECT max(trial) + 1 FROM month_rows")};
+        .month_trials = fl_db_integer(db, 0, "SELECT max(trial) + 1 FROM month_rows"),
+        .consumer_month_bytes = fl_db_integer(db, 0, "SELECT max_size / %d FROM run", CONSUMER_MONTHS_PART)};
     for (int policy = 0; policy < policy_count; policy++) {
         notes->largest[policy] =
             fl_db_integer(db, 0, "SELECT lost FROM largest_loss_rows WHERE policy_id = %d", policy);
@@ -58,6 +65,19 @@ static void note_months(fl_trial_notes *notes, int64_t trial, int policy, const 
     }
 }
 
+static void note_consumer_months(fl_trial_notes *notes, int64_t trial, int policy, const fl_counted *counted) {
+    int64_t bytes = (int64_t)(counted->consumer_month_size * sizeof(float));
+    if (bytes == 0 || trial > notes->consumer_month_bytes / notes->policy_count / MAX(bytes, CONSUMER_ROW_BYTES_MIN)) {
+        return;
+    }
+    g_autoptr(sqlite3_stmt) insert =
+        fl_db_prepare(notes->db, "INSERT INTO consumer_month_rows VALUES (%lld, %d, ?)", trial, policy);
+    if (insert) {
+        sqlite3_bind_blob(insert, 1, counted->consumer_months, (int)bytes, SQLITE_STATIC);
+        fl_db_step(notes->db, insert);
+    }
+}
+
 void fl_note_trial(fl_trial_notes *notes, int64_t trial, int policy, const fl_outcome *whole,
                    const fl_counted *counted) {
     for (size_t i = 0; i < whole->incident_count; i++) {
@@ -69,5 +89,6 @@ void fl_note_trial(fl_trial_notes *notes, int64_t trial, int policy, const fl_ou
     }
     if (counted && notes->insert_month) {
         note_months(notes, trial, policy, counted);
+        note_consumer_months(notes, trial, policy, counted);
     }
 }

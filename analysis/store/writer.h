@@ -54,4 +54,3 @@ int64_t fl_writer_bytes(const fl_writer *writer);
 /* The most space that these would take. */
 int64_t fl_incident_bytes(const fl_outcome *outcome);
 int64_t fl_totals_bytes(int rows);
-enum { FL_CONSUMER_BYTES = 80 }; /* for each consumer group */

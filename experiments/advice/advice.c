@@ -49,6 +49,11 @@ static gboolean gains_anything(const fl_effect *effect) {
             return TRUE;
         }
     }
+    for (int which = 0; which < FL_CONSUMER_RISK_COUNT; which++) {
+        if (effect->consumer_risks[which].finding == FL_FINDING_LOWER) {
+            return TRUE;
+        }
+    }
     return FALSE;
 }
 
@@ -182,7 +187,8 @@ static gint most_removed_first(gconstpointer left, gconstpointer right) {
 }
 
 static double confirming_level(const fl_audition *outcome) {
-    return FL_SIGNIFICANCE / FL_RISK_COUNT / MAX(count_remedies(&outcome->chosen), 1);
+    int risks = FL_RISK_COUNT + (outcome->comparison->consumer_count ? FL_CONSUMER_RISK_COUNT : 0);
+    return FL_SIGNIFICANCE / risks / MAX(count_remedies(&outcome->chosen), 1);
 }
 
 /* The classes that a remedy was tried on and is chosen for, or else those that it is not. */

@@ -7,6 +7,10 @@
 
 static const double risk_weights[FL_RISK_COUNT] = {0.5, 0.25, 0.25};
 
+const int fl_consumer_risk_measures[FL_CONSUMER_RISK_COUNT] = {FL_MEASURE_CANNOT_READ, FL_MEASURE_CANNOT_COMMIT,
+                                                               FL_MEASURE_REPROCESSED, FL_MEASURE_SKIPPED};
+static const double consumer_risk_weight = 1.0 / FL_CONSUMER_RISK_COUNT;
+
 /* A risk that goes to nothing counts as falling this many times. */
 static const double ratio_max = 100;
 
@@ -91,7 +95,7 @@ static fl_estimate times(fl_estimate estimate, double factor) {
 }
 
 static fl_risk_change change_of(const fl_audition *self, const fl_effect *effect, int measure, double level) {
-    int group = group_of(self->comparison, effect->classes);
+    int group = fl_is_of_consumers(measure) ? FL_WHOLE_CLUSTER : group_of(self->comparison, effect->classes);
     const fl_result *other = fl_result_of(self->comparison, self->switched[effect->remedy], group, measure);
     const fl_estimate *chosen = fl_value_of(self->comparison, 0, group, measure);
     fl_risk_change risk = self->chosen.of[effect->remedy] & effect->classes
@@ -121,30 +125,63 @@ static fl_estimate share_removed(const fl_audition *self, const fl_effect *effec
     return times(risk->change, -1 / whole);
 }
 
+static void add_removed(fl_effect *effect, fl_estimate share, double weight) {
+    effect->removed.mean += weight * CLAMP(share.mean, -1, 1);
+    effect->removed.low += weight * CLAMP(share.low, -1, 1);
+    effect->removed.high += weight * CLAMP(share.high, -1, 1);
+}
+
+/* A remedy is switched for all its classes at once. Commits, and the place that a group goes back to, turn on the
+ * offsets topic; reading turns on every class, so it is the doing of these only if no other was switched. */
+static gboolean is_its_doing(const fl_audition *self, const fl_effect *effect, int measure) {
+    return effect->classes == self->tried.of[effect->remedy] ||
+           (measure != FL_MEASURE_CANNOT_READ && (effect->classes & fl_classes_of_consumer(self->subject, NULL)));
+}
+
+/* Each harm that consumers come to today is a further part of the cluster's risk. */
+static void add_consumer_risks(const fl_audition *self, fl_effect *effect, double level) {
+    double weights = 1;
+    for (int which = 0; self->comparison->consumer_count > 0 && which < FL_CONSUMER_RISK_COUNT; which++) {
+        int measure = fl_consumer_risk_measures[which];
+        double today = fl_value_of(self->comparison, self->today, FL_WHOLE_CLUSTER, measure)->mean;
+        fl_risk_change *risk = &effect->consumer_risks[which];
+        *risk = change_of(self, effect, measure, level);
+        risk->finding = is_its_doing(self, effect, measure) ? risk->finding : FL_FINDING_NONE;
+        weights += today > 0 ? consumer_risk_weight : 0;
+        if (fl_is_decided(risk->finding)) {
+            double whole = fmax(today, fmax(risk->without.mean, risk->with.mean));
+            add_removed(effect, times(risk->change, -1 / whole), consumer_risk_weight);
+        }
+    }
+    effect->removed = times(effect->removed, 1 / weights);
+}
+
 fl_effect fl_effect_of(const fl_audition *audition, fl_remedy remedy, fl_class_set classes, double level) {
     fl_effect effect = {.remedy = remedy, .classes = classes};
     for (fl_risk which = 0; which < FL_RISK_COUNT; which++) {
         effect.risks[which] = change_of(audition, &effect, fl_risk_measures[which], level);
         if (fl_is_decided(effect.risks[which].finding)) {
-            fl_estimate share = share_removed(audition, &effect, which);
-            effect.removed.mean += risk_weights[which] * CLAMP(share.mean, -1, 1);
-            effect.removed.low += risk_weights[which] * CLAMP(share.low, -1, 1);
-            effect.removed.high += risk_weights[which] * CLAMP(share.high, -1, 1);
+            add_removed(&effect, share_removed(audition, &effect, which), risk_weights[which]);
         }
     }
+    add_consumer_risks(audition, &effect, level);
     const fl_risk_change latency = change_of(audition, &effect, FL_METRIC_COMMIT_LATENCY_MS, 1);
     effect.latency_ms = fl_is_decided(latency.finding) ? latency.change.mean : 0;
     return effect;
 }
 
+static double gain_in(const fl_risk_change *risk, double floor) {
+    double ratio = (risk->without.mean + floor) / (risk->with.mean + floor);
+    return fl_is_decided(risk->finding) ? log(CLAMP(ratio, 1 / ratio_max, ratio_max)) : 0;
+}
+
 double fl_net_gain(const fl_effect *effect) {
     double net = 0;
     for (fl_risk which = 0; which < FL_RISK_COUNT; which++) {
-        const fl_risk_change *risk = &effect->risks[which];
-        if (fl_is_decided(risk->finding)) {
-            double ratio = (risk->without.mean + risk_floors[which]) / (risk->with.mean + risk_floors[which]);
-            net += risk_weights[which] * log(CLAMP(ratio, 1 / ratio_max, ratio_max));
-        }
+        net += risk_weights[which] * gain_in(&effect->risks[which], risk_floors[which]);
+    }
+    for (int which = 0; which < FL_CONSUMER_RISK_COUNT; which++) {
+        net += consumer_risk_weight * gain_in(&effect->consumer_risks[which], 0);
     }
     return net;
 }

@@ -12,10 +12,15 @@ typedef struct {
     fl_finding finding; /* lower, higher, or unclear if the change is slight or may be luck */
 } fl_risk_change;
 
+/* What consumer groups go through, all together. */
+enum { FL_CONSUMER_RISK_COUNT = 4 };
+extern const int fl_consumer_risk_measures[FL_CONSUMER_RISK_COUNT];
+
 typedef struct {
     fl_remedy remedy;
     fl_class_set classes;
     fl_risk_change risks[FL_RISK_COUNT];
+    fl_risk_change consumer_risks[FL_CONSUMER_RISK_COUNT]; /* FL_FINDING_NONE for any that is not its doing */
     double latency_ms;   /* added to a commit */
     fl_estimate removed; /* its share of the risk that the cluster has without it, from the changes that are shown */
 } fl_effect;
@@ -39,7 +44,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_audition, fl_audition_free)
  * A gain is believed if luck would give it less often than `level`; a harm, at the usual level. */
 fl_effect fl_effect_of(const fl_audition *audition, fl_remedy remedy, fl_class_set classes, double level);
 
-/* The logarithm of how many times smaller the risks become, with unavailability weighing as much as loss. */
+/* The logarithm of how many times smaller the risks become, with unavailability weighing as much as loss, and consumers
+ * as much as topics. */
 double fl_net_gain(const fl_effect *effect);
 
 /* Loads the cluster with these changes made, and nothing beside it. */

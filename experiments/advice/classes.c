@@ -158,20 +158,30 @@ void fl_subject_free(fl_subject *subject) {
     g_free(subject);
 }
 
-fl_class_set fl_classes_in(const fl_subject *subject, int group) {
-    if (group < 0) {
-        return fl_all_classes(subject);
-    }
-    const fl_topic_group *own = &subject->cluster->groups[group];
+static fl_class_set classes_of_topics(const fl_subject *subject, const int32_t *topics, int32_t count) {
     fl_class_set found = 0;
     FL_EACH_CLASS(index, fl_all_classes(subject)) {
-        for (int32_t i = 0; i < own->topic_count && !(found & FL_CLASS(index)); i++) {
-            gboolean has =
-                g_array_binary_search(subject->classes[index].topics, &own->topics[i], fl_compare_indexes, NULL);
+        for (int32_t i = 0; i < count && !(found & FL_CLASS(index)); i++) {
+            gboolean has = g_array_binary_search(subject->classes[index].topics, &topics[i], fl_compare_indexes, NULL);
             found |= has ? FL_CLASS(index) : 0;
         }
     }
     return found;
+}
+
+fl_class_set fl_classes_in(const fl_subject *subject, int group) {
+    const fl_topic_group *groups = subject->cluster->groups;
+    return group < 0 ? fl_all_classes(subject)
+                     : classes_of_topics(subject, groups[group].topics, groups[group].topic_count);
+}
+
+fl_class_set fl_classes_of_consumer(const fl_subject *subject, const fl_consumer_group *group) {
+    const fl_cluster *cluster = subject->cluster;
+    if (cluster->consumer_count == 0) {
+        return 0;
+    }
+    return classes_of_topics(subject, &cluster->partitions[cluster->consumers->coordinator].topic, 1) |
+           (group ? classes_of_topics(subject, group->topics, group->topic_count) : 0);
 }
 
 json_t *fl_topics_of(const fl_subject *subject, fl_class_set classes) {

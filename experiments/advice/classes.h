@@ -55,5 +55,8 @@ static inline fl_class_set fl_all_classes(const fl_subject *subject) {
 /* The classes that have a topic in this group, or in FL_WHOLE_CLUSTER. */
 fl_class_set fl_classes_in(const fl_subject *subject, int group);
 
+/* Those that the group reads, and that of its offsets; for NULL, the last alone, if there are any groups. */
+fl_class_set fl_classes_of_consumer(const fl_subject *subject, const fl_consumer_group *group);
+
 /* Their topics' names, as a list. */
 json_t *fl_topics_of(const fl_subject *subject, fl_class_set classes);

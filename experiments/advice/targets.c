@@ -48,9 +48,14 @@ static gboolean try_set(search *self, const fl_changes *changes) {
     return meets;
 }
 
+/* A group stalls for good if its records are gone, and reads again if its coordinator is away for long. */
 static unsigned aims_of(int measure) {
+    if (fl_is_of_consumers(measure)) {
+        return FL_FOR_DURABILITY | FL_FOR_AVAILABILITY;
+    }
     return fl_is_chance(measure) || measure == FL_METRIC_LOST || measure == FL_METRIC_LOST_READABLE ||
-                   measure == FL_METRIC_WIPES || measure == FL_METRIC_UNCLEAN_ELECTIONS
+                   measure == FL_METRIC_WIPES || measure == FL_METRIC_HANGING_TRANSACTIONS ||
+                   measure == FL_METRIC_UNCLEAN_ELECTIONS
                ? FL_FOR_DURABILITY
                : FL_FOR_AVAILABILITY;
 }
@@ -60,7 +65,10 @@ static fl_changes relevant(const search *self, const fl_changes *candidates) {
     fl_changes useful = {0};
     for (int i = 0; i < self->session.requirements.count; i++) {
         const fl_requirement *requirement = &self->session.requirements.items[i];
-        fl_class_set classes = fl_classes_in(self->subject, requirement->group);
+        fl_class_set classes =
+            fl_is_of_consumers(requirement->measure) && requirement->group != FL_WHOLE_CLUSTER
+                ? fl_classes_of_consumer(self->subject, &self->subject->cluster->consumers[requirement->group])
+                : fl_classes_in(self->subject, requirement->group);
         FL_EACH_REMEDY(remedy) {
             const fl_remedy_type *type = &fl_remedy_types[remedy];
             if (type->aims & aims_of(requirement->measure)) {

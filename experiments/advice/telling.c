@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/compare/service.h"
 #include "experiments/whatif/saying.h"
 
 enum { TOPICS_NAMED = 2 };
@@ -69,6 +70,37 @@ static void add_risk_cell(fl_grid *grid, const fl_comparison *comparison, int me
     }
 }
 
+static fl_grid *add_consumer_grid(fl_chapter *chapter, const fl_comparison *comparison, const char *first) {
+    static const char *const titles[FL_CONSUMER_RISK_COUNT] = {"Cannot read", "Cannot commit", "Records read again",
+                                                               "Records skipped"};
+    fl_grid *grid = fl_chapter_grid(chapter, 1, (const char *[]){first, NULL});
+    for (; grid->columns <= FL_CONSUMER_RISK_COUNT; grid->columns++) {
+        fl_grid_add(grid, titles[grid->columns - 1], fl_say_per(comparison).text);
+    }
+    return grid;
+}
+
+static void add_effects_on_consumers(fl_chapter *chapter, const fl_comparison *comparison, const GArray *effects,
+                                     int first_number) {
+    fl_grid *grid = NULL;
+    for (guint i = 0; i < effects->len; i++) {
+        const fl_effect *effect = &g_array_index(effects, fl_effect, i);
+        const fl_risk_change *risks = effect->consumer_risks;
+        gboolean shown = FALSE;
+        for (int which = 0; which < FL_CONSUMER_RISK_COUNT; which++) {
+            shown |= fl_is_decided(risks[which].finding);
+        }
+        if (!shown) {
+            continue;
+        }
+        grid = grid ? grid : add_consumer_grid(chapter, comparison, "For consumers");
+        fl_grid_add(grid, fl_say("%u. %s", first_number + i, fl_remedy_types[effect->remedy].name).text, "");
+        for (int which = 0; which < FL_CONSUMER_RISK_COUNT; which++) {
+            add_risk_cell(grid, comparison, fl_consumer_risk_measures[which], &risks[which]);
+        }
+    }
+}
+
 static void add_effects(fl_chapter *chapter, const fl_advice *advice, const GArray *effects, int first_number) {
     const fl_comparison *comparison = advice->outcome->comparison;
     for (guint i = 0; i < effects->len; i++) {
@@ -90,6 +122,19 @@ static void add_effects(fl_chapter *chapter, const fl_advice *advice, const GArr
             grid, fl_say("%.2g%%", MIN(100 * effect->removed.mean, 99)).text,
             fl_say("(%.2g to %.2g)", CLAMP(100 * effect->removed.low, -99, 99), MIN(100 * effect->removed.high, 99))
                 .text);
+    }
+    add_effects_on_consumers(chapter, comparison, effects, first_number);
+}
+
+static void add_consumer_totals(fl_chapter *chapter, const fl_audition *outcome) {
+    fl_grid *grid = add_consumer_grid(chapter, outcome->comparison, "");
+    for (int policy = outcome->today; policy >= 0; policy--) {
+        fl_grid_add(grid, policy == outcome->today ? "Consumers, today" : "Consumers, after", "");
+        for (int which = 0; which < FL_CONSUMER_RISK_COUNT; which++) {
+            int measure = fl_consumer_risk_measures[which];
+            fl_add_estimate(grid, outcome->comparison, measure,
+                            fl_value_of(outcome->comparison, policy, FL_WHOLE_CLUSTER, measure));
+        }
     }
 }
 
@@ -167,14 +212,24 @@ static char *say_headline(const fl_advice *advice) {
                            outcome, *price ? " It takes " : "", price, *price ? "." : "");
 }
 
+static void add_answer(fl_grid *grid, const fl_comparison *comparison, int policy, const fl_requirement *requirement) {
+    const fl_estimate *misses = fl_misses_of(comparison, requirement);
+    g_autofree char *remark =
+        misses ? g_strdup_printf("(%s of %ss miss; %s of budget)", fl_say_chance(misses[policy].mean).text,
+                                 requirement->period,
+                                 fl_say_share(fl_budget_used(comparison, policy, requirement).mean).text)
+               : g_strdup("");
+    fl_grid_add(grid, fl_answer_names[fl_answer_of(comparison, policy, (fl_requirements){requirement, 1})], remark);
+}
+
 static void add_requirements(fl_chapter *chapter, const fl_advice *advice) {
     const fl_comparison *comparison = advice->outcome->comparison;
     fl_grid *grid = fl_chapter_grid(chapter, 1, (const char *[]){"Requirement", "Today", "After", NULL});
     for (int i = 0; i < advice->requirements.count; i++) {
         const fl_requirements one = {&advice->requirements.items[i], 1};
         fl_grid_add(grid, one.items->text, "");
-        fl_grid_add(grid, fl_answer_names[fl_answer_of(comparison, advice->outcome->today, one)], "");
-        fl_grid_add(grid, fl_answer_names[fl_answer_of(comparison, 0, one)], "");
+        add_answer(grid, comparison, advice->outcome->today, one.items);
+        add_answer(grid, comparison, 0, one.items);
     }
 }
 
@@ -270,6 +325,9 @@ fl_chapter *fl_advice_chapter(const fl_advice *advice) {
         add_effects(chapter, advice, advice->advised, 1);
     }
     add_totals(chapter, advice);
+    if (advice->subject->cluster->consumer_count > 0) {
+        add_consumer_totals(chapter, advice->outcome);
+    }
     if (advice->requirements.count) {
         add_requirements(chapter, advice);
     }
@@ -280,6 +338,12 @@ fl_chapter *fl_advice_chapter(const fl_advice *advice) {
     add_classes(chapter, advice);
     add_notes(chapter, advice);
     return chapter;
+}
+
+static json_t *risk_json(const fl_risk_change *risk) {
+    return json_pack("{so so so ss?}", "without", fl_estimate_json(&risk->without), "with",
+                     fl_estimate_json(&risk->with), "change", fl_estimate_json(&risk->change), "finding",
+                     fl_finding_names[risk->finding]);
 }
 
 static json_t *effects_json(const fl_advice *advice, const GArray *effects) {
@@ -294,11 +358,11 @@ static json_t *effects_json(const fl_advice *advice, const GArray *effects) {
                                 "copied_bytes", fl_json_number(price.copied), "machines", price.machines, "latency_ms",
                                 fl_json_number(effect->latency_ms));
         for (fl_risk which = 0; which < FL_RISK_COUNT; which++) {
-            const fl_risk_change *risk = &effect->risks[which];
-            json_object_set_new(row, fl_measure_name(fl_risk_measures[which]),
-                                json_pack("{so so so ss}", "without", fl_estimate_json(&risk->without), "with",
-                                          fl_estimate_json(&risk->with), "change", fl_estimate_json(&risk->change),
-                                          "finding", fl_finding_names[risk->finding]));
+            json_object_set_new(row, fl_measure_name(fl_risk_measures[which]), risk_json(&effect->risks[which]));
+        }
+        for (int which = 0; advice->subject->cluster->consumer_count > 0 && which < FL_CONSUMER_RISK_COUNT; which++) {
+            json_object_set_new(row, fl_measure_name(fl_consumer_risk_measures[which]),
+                                risk_json(&effect->consumer_risks[which]));
         }
         json_array_append_new(rows, row);
     }
@@ -309,6 +373,11 @@ static json_t *totals_json(const fl_comparison *comparison, int policy) {
     json_t *totals = json_object();
     for (fl_risk which = 0; which < FL_RISK_COUNT; which++) {
         int measure = fl_risk_measures[which];
+        json_object_set_new(totals, fl_measure_name(measure),
+                            fl_estimate_json(fl_value_of(comparison, policy, FL_WHOLE_CLUSTER, measure)));
+    }
+    for (int which = 0; comparison->consumer_count > 0 && which < FL_CONSUMER_RISK_COUNT; which++) {
+        int measure = fl_consumer_risk_measures[which];
         json_object_set_new(totals, fl_measure_name(measure),
                             fl_estimate_json(fl_value_of(comparison, policy, FL_WHOLE_CLUSTER, measure)));
     }

@@ -137,8 +137,8 @@ static void write_faults_and_groups(fl_db *db, const fl_policy *baseline) {
     const fl_cluster *cluster = &baseline->cluster;
     for (int index = 0; index < cluster->consumer_count; index++) {
         const fl_consumer_group *group = &cluster->consumers[index];
-        fl_db_exec(db, "INSERT INTO consumer_groups VALUES (%d, %Q, %d)", index, group->name,
-                   fl_partition_number(cluster, group->coordinator));
+        fl_db_exec(db, "INSERT INTO consumer_groups VALUES (%d, %Q, %d, %.15g)", index, group->name,
+                   fl_partition_number(cluster, group->coordinator), group->rate);
     }
     for (int index = 0; index < cluster->group_count; index++) {
         const fl_topic_group *group = &cluster->groups[index];

@@ -51,7 +51,7 @@ fl_course *fl_evaluate(fl_study *study, const fl_evaluation *request, GError **e
     if (!workers) {
         return NULL;
     }
-    evaluation self = {request, fl_course_new(study, (fl_course_limits){request->goal, INFINITY, 1}),
+    evaluation self = {request, fl_course_new(study, (fl_course_limits){request->goal, INFINITY, 1, 1}),
                        study->policy_count, 0};
     for (fl_round round; fl_course_next(self.course, &round);) {
         if (!play_round(&self, workers, &round)) {

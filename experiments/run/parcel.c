@@ -29,27 +29,23 @@ void fl_parcel_add_events(GString *parcel, const fl_event *events, size_t count)
     }
 }
 
-static void put_arrays(GString *parcel, const fl_outcome *outcome, const header *head, size_t topic_count) {
+/* An episode's topics and consumers are those that it counts for, so they travel once. */
+static void put_arrays(GString *parcel, const fl_outcome *outcome, const header *head, gboolean whole) {
     put(parcel, outcome->groups, head->group_count * sizeof(fl_metrics));
-    put(parcel, outcome->topics, topic_count * sizeof(fl_metrics));
-    put(parcel, outcome->consumers, head->consumer_count * sizeof(fl_consumer_metrics));
+    put(parcel, outcome->topics, whole ? head->topic_count * sizeof(fl_metrics) : 0);
+    put(parcel, outcome->consumers, whole ? head->consumer_count * sizeof(fl_consumer_metrics) : 0);
     put(parcel, outcome->impacts, outcome->impact_count * sizeof(fl_consumer_impact));
     put(parcel, outcome->incidents, outcome->incident_count * sizeof(fl_incident));
     put(parcel, outcome->losses, outcome->loss_count * sizeof(fl_loss));
 }
 
-static void take_arrays(const char **next, fl_outcome *outcome, const header *head, size_t topic_count) {
+static void take_arrays(const char **next, fl_outcome *outcome, const header *head, const fl_outcome *same) {
     outcome->groups = take(next, head->group_count * sizeof(fl_metrics));
-    outcome->topics = take(next, topic_count * sizeof(fl_metrics));
-    outcome->consumers = take(next, head->consumer_count * sizeof(fl_consumer_metrics));
+    outcome->topics = same ? same->topics : take(next, head->topic_count * sizeof(fl_metrics));
+    outcome->consumers = same ? same->consumers : take(next, head->consumer_count * sizeof(fl_consumer_metrics));
     outcome->impacts = take(next, outcome->impact_count * sizeof(fl_consumer_impact));
     outcome->incidents = take(next, outcome->incident_count * sizeof(fl_incident));
     outcome->losses = take(next, outcome->loss_count * sizeof(fl_loss));
-}
-
-/* An episode's topics are those that it counts for, so they travel once. */
-static size_t counted_topics(const fl_counted *counted, const header *head) {
-    return counted->stratum == 0 ? head->topic_count : 0;
 }
 
 static size_t padding_after(size_t size) {
@@ -61,11 +57,12 @@ void fl_parcel_add_outcome(GString *parcel, const fl_outcome *outcome, const fl_
     const header head = {0, cluster->group_count, cluster->topic_count, cluster->consumer_count, counted != NULL};
     put(parcel, &head, sizeof head);
     put(parcel, outcome, sizeof *outcome);
-    put_arrays(parcel, outcome, &head, head.topic_count);
+    put_arrays(parcel, outcome, &head, TRUE);
     if (counted) {
         put(parcel, counted, sizeof *counted);
-        put_arrays(parcel, &counted->part, &head, counted_topics(counted, &head));
+        put_arrays(parcel, &counted->part, &head, counted->stratum == 0);
         put(parcel, counted->months, counted->month_count * sizeof(fl_month_part));
+        put(parcel, counted->consumer_months, counted->consumer_month_size * sizeof(float));
         put(parcel, counted->firsts, head.group_count + 1);
         put(parcel, &(double){0}, padding_after(head.group_count + 1));
     }
@@ -78,13 +75,13 @@ gboolean fl_parcel_read(const GString *parcel, size_t *offset, const fl_consumer
         consumer->events(consumer->context, take(&next, head->event_count * sizeof(fl_event)), head->event_count);
     } else {
         fl_outcome outcome = *(const fl_outcome *)take(&next, sizeof outcome);
-        take_arrays(&next, &outcome, head, head->topic_count);
+        take_arrays(&next, &outcome, head, NULL);
         fl_counted counted;
         if (head->has_counted) {
             counted = *(const fl_counted *)take(&next, sizeof counted);
-            take_arrays(&next, &counted.part, head, counted_topics(&counted, head));
-            counted.part.topics = counted.stratum == 0 ? counted.part.topics : outcome.topics;
+            take_arrays(&next, &counted.part, head, counted.stratum == 0 ? NULL : &outcome);
             counted.months = take(&next, counted.month_count * sizeof(fl_month_part));
+            counted.consumer_months = take(&next, counted.consumer_month_size * sizeof(float));
             counted.firsts = take(&next, head->group_count + 1 + padding_after(head->group_count + 1));
         }
         consumer->outcome(consumer->context, &outcome, head->has_counted ? &counted : NULL);

@@ -1,5 +1,6 @@
 #include "experiments/run/recorder.h"
 
+#include "analysis/compare/comparison.h"
 #include "analysis/store/consumers.h"
 #include "analysis/store/counted.h"
 #include "analysis/store/estimates.h"
@@ -62,6 +63,19 @@ static void update_tally(fl_recorder *recorder) {
     tally->trials_planned = tally->complete ? tally->trials_done : fl_max(foreseen, tally->trials_done);
 }
 
+/* These read the stored trials and episodes, so they wait until the run ends. */
+static void write_last_estimates(fl_recorder *recorder, const fl_summary *summary) {
+    fl_db *db = recorder->db;
+    g_autoptr(fl_stored_lives) stored = fl_read_lives(db, (int[]){FL_METRIC_LOST, FL_METRIC_LONGEST_OUTAGE_S}, 2);
+    fl_write_loss_chances(db, summary, stored);
+    fl_refine_longest_outage(db, summary, stored);
+    g_autoptr(fl_comparison) comparison =
+        recorder->study->policies[0].cluster.consumer_count ? fl_comparison_load(db, NULL) : NULL;
+    for (int policy = 0; comparison && policy < comparison->policy_count; policy++) {
+        fl_write_consumer_estimates(db, summary, policy, comparison->policies[policy].baseline);
+    }
+}
+
 static void commit(fl_recorder *recorder, gboolean last) {
     const fl_tally *tally = &recorder->tally;
     const fl_summary *summary = fl_course_summary(recorder->course);
@@ -73,8 +87,7 @@ static void commit(fl_recorder *recorder, gboolean last) {
     }
     fl_db_exec(recorder->db,
                "UPDATE run SET trials_planned = %lld, trials_done = %lld, complete = %d, trials_with_events = %lld,"
-               "  trials_with_incidents = %lld, bytes_counted = %lld; DELETE FROM loss_chances; DELETE FROM "
-               "consumer_estimates",
+               "  trials_with_incidents = %lld, bytes_counted = %lld; DELETE FROM loss_chances",
                tally->trials_planned, tally->trials_done, tally->complete, tally->trials_with_events,
                tally->trials_with_incidents, recorder->earlier_bytes + fl_writer_bytes(recorder->writer));
     if (tally->trials_done > 0) {
@@ -82,9 +95,7 @@ static void commit(fl_recorder *recorder, gboolean last) {
         fl_run_breakdowns_write(recorder->breakdowns, tally->trials_done);
     }
     if (tally->trials_done > 0 && last) {
-        fl_write_consumer_estimates(recorder->db);
-        fl_write_loss_chances(recorder->db, summary);
-        fl_refine_longest_outage(recorder->db, summary);
+        write_last_estimates(recorder, summary);
     }
     recorder->interval_us = fl_max(fl_min(2 * recorder->interval_us, LONGEST_INTERVAL_US),
                                    (g_get_monotonic_time() - began_us) * ESTIMATES_SHARE);
@@ -124,8 +135,6 @@ static void store_outcome(void *context, const fl_outcome *outcome, const fl_cou
     }
     if (!counted || counted->stratum == 0) {
         fl_write_consumer_totals(recorder->writer, &recorder->stored, outcome);
-    }
-    if (!counted || counted->stratum == 0) {
         fl_note_trial(recorder->notes, recorder->stored.trial, recorder->stored.policy, outcome, counted);
     }
     fl_course_add(recorder->course, recorder->stored.policy, outcome, counted);
@@ -174,11 +183,16 @@ static void share_out_room(fl_recorder *recorder) {
     double max_size = (double)fl_db_integer(recorder->db, 0, "SELECT max_size FROM run");
     int scopes = 1 + study->policies[0].cluster.group_count;
     double bytes = (double)study->policy_count * (double)fl_totals_bytes(study->sampling ? 2 * scopes : scopes);
-    bytes += (double)study->policy_count * study->policies[0].cluster.consumer_count * FL_CONSUMER_BYTES;
-    const fl_course_limits limits = {recorder->goal, max_size * (recorder->goal ? goal_share : episodes_share), bytes};
+    double consumers = (double)study->policy_count * study->policies[0].cluster.consumer_count;
+    double episode_bytes = bytes + (study->sampling ? consumers * FL_CONSUMER_PART_BYTES : 0);
+    double trial_bytes =
+        episode_bytes + (!study->sampling || study->sampling->with_trials ? consumers * FL_CONSUMER_TRIAL_BYTES : 0);
+    const fl_course_limits limits = {recorder->goal, max_size * (recorder->goal ? goal_share : episodes_share),
+                                     trial_bytes, episode_bytes};
     recorder->course = fl_course_new(study, limits);
-    double totals =
-        recorder->goal ? limits.room : (double)study->trials * bytes + fl_course_room_for_episodes(recorder->course);
+    double totals = recorder->goal
+                        ? limits.room
+                        : (double)study->trials * trial_bytes + fl_course_room_for_episodes(recorder->course);
     double room = MAX(max_size - totals, 0);
     recorder->earlier_bytes = fl_db_integer(recorder->db, 0, "SELECT bytes_counted FROM run");
     recorder->room[FL_RECORD_EVENTS] = (int64_t)(room * events_share) - recorder->earlier_bytes;

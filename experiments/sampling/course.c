@@ -84,7 +84,7 @@ static gboolean has_trials(const fl_course *course) {
 
 double fl_course_room_for_episodes(const fl_course *course) {
     double most = 2.0 * MOST_EPISODES + (double)course->study->trials;
-    return course->plan && has_trials(course) ? fmin(most * course->limits.bytes, course->limits.room) : 0;
+    return course->plan && has_trials(course) ? fmin(most * course->limits.episode_bytes, course->limits.room) : 0;
 }
 
 static gboolean play_trials(fl_course *course, int64_t end, fl_round *round) {
@@ -111,7 +111,7 @@ static gboolean is_amid_round(const fl_course *course) {
 
 /* Two of each stratum come first, and no estimate can do without them. */
 static int64_t episodes_that_fit(const fl_course *course, double room) {
-    return fl_max((int64_t)fmin(room / course->limits.bytes, FL_FIRST_EPISODE),
+    return fl_max((int64_t)fmin(room / course->limits.episode_bytes, FL_FIRST_EPISODE),
                   INT64_C(2) * (course->plan->stratum_count - 1));
 }
 
@@ -165,10 +165,10 @@ static gboolean next_towards_goal(fl_course *course, fl_round *round) {
     fl_course_counts *counts = &course->counts;
     const fl_course_limits *limits = &course->limits;
     fl_goal *goal = limits->goal;
-    double trials_room = limits->room - (double)counts->episodes * limits->bytes;
-    int64_t trials_max = fl_max((int64_t)fmin(trials_room / limits->bytes, FL_FIRST_EPISODE), SMALL_STEP);
+    double trials_room = limits->room - (double)counts->episodes * limits->episode_bytes;
+    int64_t trials_max = fl_max((int64_t)fmin(trials_room / limits->trial_bytes, FL_FIRST_EPISODE), SMALL_STEP);
     int64_t episodes_max =
-        course->plan ? episodes_that_fit(course, limits->room - (double)counts->trials * limits->bytes) : 0;
+        course->plan ? episodes_that_fit(course, limits->room - (double)counts->trials * limits->trial_bytes) : 0;
     double excess = fl_goal_review(goal, course->study, course->summary);
     if ((has_trials(course) &&
          play_trials(course, fl_min(checkpoint_from(course, counts->trials), trials_max), round)) ||

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     fl_goal *goal; /* in place of the study's count of trials, and left as the run ended; or NULL */
     double room;   /* the bytes that the totals of episodes, and with a goal those of trials too, may fill */
-    double bytes;  /* of one trial or episode */
+    double trial_bytes, episode_bytes;
 } fl_course_limits;
 
 /* For what the study plays, with room for so many policies. */

@@ -65,7 +65,7 @@ static gboolean *played_of(const fl_episodes *self) {
 
 static void begin(fl_episodes *self, const fl_trial_request *request) {
     fl_trial_begin(self->trial, request);
-    fl_laps_clear(self->laps);
+    fl_laps_clear(self->laps, self->target == NO_EPISODE);
     if (self->target == NO_EPISODE) {
         fl_trial_schedule_all(self->trial);
         return;
@@ -234,7 +234,7 @@ const fl_outcome *fl_episodes_play(fl_episodes *self, const fl_trial_request *re
     } else if (stratum < self->plan->stratum_count && find_target(self, &self->plan->strata[stratum])) {
         outcome = play_episode(self, request);
     } else {
-        fl_laps_clear(self->laps);
+        fl_laps_clear(self->laps, FALSE);
     }
     fl_laps_close(self->laps, outcome, stratum > 0 ? self->faultless : NULL, &self->counted);
     self->counted.work += WORK_OF_A_ROW + WORK_OF_A_STRIKE * (double)self->life.strikes.count +

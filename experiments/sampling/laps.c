@@ -18,10 +18,14 @@ struct fl_laps {
     FL_ARRAY(fl_incident) incidents;
     FL_ARRAY(fl_month_part) months;
     size_t month_begun; /* the first of those that are of the latest month */
+    gboolean with_months;
+    float *consumer_months;
+    size_t consumer_month_size;
 };
 
 fl_laps *fl_laps_new(const fl_cluster *cluster, fl_time duration, gboolean never_untroubled) {
     int scope_count = 1 + cluster->group_count;
+    size_t month_size = fl_consumer_month_at(cluster->consumer_count, fl_consumer_month_count(duration), 0);
     fl_laps *laps = g_new(fl_laps, 1);
     *laps = (fl_laps){.cluster = cluster,
                       .duration = duration,
@@ -29,6 +33,8 @@ fl_laps *fl_laps_new(const fl_cluster *cluster, fl_time duration, gboolean never
                       .scope_count = scope_count,
                       .sums = g_new(fl_metrics, scope_count + cluster->topic_count),
                       .consumers = g_new(fl_consumer_metrics, cluster->consumer_count + 1),
+                      .consumer_months = g_new(float, month_size + 1),
+                      .consumer_month_size = month_size,
                       .earlier = g_new(uint8_t, scope_count),
                       .firsts = g_new(uint8_t, scope_count)};
     return laps;
@@ -37,6 +43,7 @@ fl_laps *fl_laps_new(const fl_cluster *cluster, fl_time duration, gboolean never
 void fl_laps_free(fl_laps *laps) {
     g_free(laps->sums);
     g_free(laps->consumers);
+    g_free(laps->consumer_months);
     g_free(laps->earlier);
     g_free(laps->firsts);
     free(laps->counted_incidents.items);
@@ -45,7 +52,9 @@ void fl_laps_free(fl_laps *laps) {
     g_free(laps);
 }
 
-void fl_laps_clear(fl_laps *laps) {
+void fl_laps_clear(fl_laps *laps, gboolean with_months) {
+    laps->with_months = with_months;
+    memset(laps->consumer_months, 0, with_months ? laps->consumer_month_size * sizeof(float) : 0);
     memset(laps->sums, 0, (laps->scope_count + laps->cluster->topic_count) * sizeof *laps->sums);
     memset(laps->consumers, 0, laps->cluster->consumer_count * sizeof *laps->consumers);
     memset(laps->earlier, 0, laps->scope_count);
@@ -71,12 +80,8 @@ static void add_metrics(fl_metrics *sum, const fl_metrics *more) {
 }
 
 /* Laps come in order, so a month's parts are together: every scope's two shares. */
-static void add_to_month(fl_laps *laps, const fl_outcome *lap, fl_time start) {
+static void add_to_month(fl_laps *laps, const fl_outcome *lap, int32_t month) {
     static const fl_metric shares[] = {FL_METRIC_UNWRITABLE, FL_METRIC_UNREADABLE};
-    int32_t month = (int32_t)(start / FL_MONTH);
-    if (month >= laps->duration / FL_MONTH) {
-        return;
-    }
     gboolean begins = laps->months.count == 0 || laps->months.items[laps->month_begun].month != month;
     size_t next = laps->month_begun = begins ? laps->months.count : laps->month_begun;
     for (int scope = 0; scope < laps->scope_count; scope++) {
@@ -90,15 +95,37 @@ static void add_to_month(fl_laps *laps, const fl_outcome *lap, fl_time start) {
     }
 }
 
+static void add_to_consumers_month(fl_laps *laps, const fl_outcome *lap, int32_t month) {
+    int32_t count = laps->cluster->consumer_count;
+    float *seconds = &laps->consumer_months[fl_consumer_month_at(count, month, 0)];
+    for (int32_t group = 0; group < count; group++) {
+        for (int metric = 0; metric < FL_MONTHLY_METRICS; metric++) {
+            *seconds++ += (float)(lap->consumers[group].values[metric] * (double)laps->duration / FL_SECOND);
+        }
+    }
+}
+
+static void add_consumer_metrics(fl_consumer_metrics *sum, const fl_consumer_metrics *more) {
+    double most_lag = MAX(sum->values[FL_CONSUMER_MAX_LAG], more->values[FL_CONSUMER_MAX_LAG]);
+    for (int metric = 0; metric < FL_CONSUMER_METRIC_COUNT; metric++) {
+        sum->values[metric] += more->values[metric];
+    }
+    sum->values[FL_CONSUMER_MAX_LAG] = most_lag;
+}
+
 static void count_lap(fl_laps *laps, const fl_outcome *lap, const fl_incident *span) {
-    add_to_month(laps, lap, span->start);
+    int32_t month = (int32_t)(span->start / FL_MONTH);
+    if (laps->with_months && month < laps->duration / FL_MONTH) {
+        add_to_month(laps, lap, month);
+    }
+    if (laps->with_months && month < fl_consumer_month_count(laps->duration)) {
+        add_to_consumers_month(laps, lap, month);
+    }
     for (int scope = 0; scope < laps->scope_count; scope++) {
         add_metrics(&laps->sums[scope], scope_of(lap, scope));
     }
     for (int32_t group = 0; group < laps->cluster->consumer_count; group++) {
-        for (int metric = 0; metric < FL_CONSUMER_METRIC_COUNT; metric++) {
-            laps->consumers[group].values[metric] += lap->consumers[group].values[metric];
-        }
+        add_consumer_metrics(&laps->consumers[group], &lap->consumers[group]);
     }
     /* Breakdowns want no more of a topic than these two. */
     for (int32_t topic = 0; topic < laps->cluster->topic_count; topic++) {
@@ -144,7 +171,9 @@ void fl_laps_close(fl_laps *laps, const fl_outcome *outcome, const fl_metrics *f
     }
     counted->firsts = laps->firsts;
     counted->months = laps->months.items;
-    counted->month_count = counted->stratum == 0 ? laps->months.count : 0;
+    counted->month_count = laps->months.count;
+    counted->consumer_months = laps->consumer_months;
+    counted->consumer_month_size = laps->with_months ? laps->consumer_month_size : 0;
     counted->part = (fl_outcome){.total = laps->sums[0],
                                  .groups = laps->sums + 1,
                                  .consumers = laps->consumers,

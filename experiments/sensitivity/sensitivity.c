@@ -77,8 +77,7 @@ static fl_take *take_at(analysis *self, const fl_input *input, double share, GEr
 }
 
 static fl_end end_of(const fl_sensitivity *found, const fl_take *take) {
-    g_autoptr(fl_summary) summary = fl_take_summary(take, NULL);
-    fl_comparison *comparison = fl_compare_summary(found->study, summary);
+    fl_comparison *comparison = fl_take_comparison(take);
     return (fl_end){comparison, fl_stance_of(comparison, &found->question)};
 }
 

@@ -20,6 +20,7 @@ struct fl_take {
     int scope_count;
     GArray *parts;
     GArray *metrics, *firsts; /* for each part, the cluster's and then each group's */
+    fl_witness *witness;
 };
 
 static void keep(fl_take *self, guint index, const fl_outcome *whole, const fl_counted *counted) {
@@ -29,6 +30,7 @@ static void keep(fl_take *self, guint index, const fl_outcome *whole, const fl_c
         g_array_set_size(self->metrics, first + self->scope_count);
         g_array_set_size(self->firsts, first + self->scope_count);
     }
+    fl_witness_see(self->witness, index, whole, counted);
     g_array_index(self->parts, part, index) = counted ? (part){counted->stratum, counted->weight} : (part){0, 1};
     for (int scope = 0; scope < self->scope_count; scope++) {
         g_array_index(self->metrics, fl_metrics, first + scope) = scope ? whole->groups[scope - 1] : whole->total;
@@ -47,7 +49,8 @@ fl_take *fl_take_new(fl_study *study, const fl_session *session, GError **error)
                       .scope_count = 1 + study->policies->cluster.group_count,
                       .parts = g_array_new(FALSE, FALSE, sizeof(part)),
                       .metrics = g_array_new(FALSE, FALSE, sizeof(fl_metrics)),
-                      .firsts = g_array_new(FALSE, FALSE, sizeof(uint8_t))};
+                      .firsts = g_array_new(FALSE, FALSE, sizeof(uint8_t)),
+                      .witness = fl_witness_new(study, session->requirements)};
     g_autoptr(fl_comparison) played =
         fl_play(study, session, (fl_play_request){.share = 1, .observe = keep_next, .context = self}, error);
     self->plan = study->sampling;
@@ -58,6 +61,7 @@ void fl_take_free(fl_take *take) {
     g_array_unref(take->parts);
     g_array_unref(take->metrics);
     g_array_unref(take->firsts);
+    fl_witness_free(take->witness);
     g_free(take);
 }
 
@@ -68,7 +72,8 @@ static fl_take *copy_of(const fl_take *take) {
                       take->scope_count,
                       g_array_copy(take->parts),
                       g_array_copy(take->metrics),
-                      g_array_copy(take->firsts)};
+                      g_array_copy(take->firsts),
+                      fl_witness_copy(take->witness)};
     return copy;
 }
 
@@ -85,6 +90,7 @@ fl_take *fl_take_reweighed(const fl_take *take, const fl_study *variant) {
                 int32_t source = stratum->sources[link];
                 own->weight *= before[source].count > 0 ? after[source].count / before[source].count : 1;
             }
+            fl_witness_reweigh(copy->witness, index, own->weight);
         }
     }
     return copy;
@@ -109,6 +115,12 @@ fl_summary *fl_take_summary(const fl_take *first, const fl_take *second) {
         }
     }
     return summary;
+}
+
+/* The first playing has shown that its trials can tell each service level. */
+fl_comparison *fl_take_comparison(const fl_take *take) {
+    g_autoptr(fl_summary) summary = fl_take_summary(take, NULL);
+    return fl_compare_summary(take->study, summary, take->witness, NULL);
 }
 
 static gboolean *choose_strata(const fl_take *take, const gboolean *faults, int group) {

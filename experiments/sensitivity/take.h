@@ -22,3 +22,5 @@ fl_take *fl_take_replayed(const fl_take *take, fl_study *variant, const gboolean
 
 /* Its policies are the first take's and then, if it is given, the second's. */
 fl_summary *fl_take_summary(const fl_take *first, const fl_take *second);
+
+fl_comparison *fl_take_comparison(const fl_take *take);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/compare/service.h"
 #include "experiments/sampling/pilots.h"
 #include "sim/base/words.h"
 
@@ -22,6 +23,8 @@ void fl_show_stage(const fl_session *session, const char *noun, int64_t done, in
 typedef struct {
     const fl_session *session;
     const fl_play_request *request;
+    fl_witness *witness;
+    guint parts;
 } relay;
 
 static gboolean relay_progress(void *context, const char *noun, int64_t done, int64_t total) {
@@ -30,17 +33,24 @@ static gboolean relay_progress(void *context, const char *noun, int64_t done, in
 }
 
 static void relay_outcome(void *context, int policy, const fl_outcome *whole, const fl_counted *counted) {
-    const fl_play_request *request = ((relay *)context)->request;
-    request->observe(request->context, policy, whole, counted);
+    relay *self = context;
+    fl_witness_see(self->witness, self->parts++, whole, counted);
+    if (self->request->observe) {
+        self->request->observe(self->request->context, policy, whole, counted);
+    }
 }
 
-static gboolean needs_whole_lives(fl_requirements requirements) {
-    for (int i = 0; i < requirements.count; i++) {
-        if (requirements.items[i].measure == FL_METRIC_LONGEST_OUTAGE_S) {
-            return TRUE;
-        }
+/* Episodes alone give no greatest value, and would put a calendar's faults into months at random. */
+static fl_method method_for(fl_requirements requirements, gboolean observed) {
+    gboolean greatest = FALSE, monthly = FALSE;
+    for (const fl_requirement *one = requirements.items; one < requirements.items + requirements.count; one++) {
+        greatest |= one->measure == FL_METRIC_LONGEST_OUTAGE_S || one->measure == FL_MEASURE_MAX_LAG;
+        monthly |= one->period != NULL;
     }
-    return FALSE;
+    if (observed) {
+        return greatest ? FL_METHOD_PLAIN : FL_METHOD_RARE;
+    }
+    return greatest || monthly ? FL_METHOD_EPISODES : FL_METHOD_RARE;
 }
 
 static double favour_of(const fl_stratum *stratum) {
@@ -105,20 +115,19 @@ const char *fl_note_thrift(const fl_study *study, const fl_session *session) {
 }
 
 fl_comparison *fl_play(fl_study *study, const fl_session *session, fl_play_request request, GError **error) {
-    relay both = {session, &request};
+    g_autoptr(fl_witness) witness = fl_witness_new(study, session->requirements);
+    relay both = {session, &request, witness, 0};
     const fl_evaluation evaluation = {.method = FL_METHOD_PLAIN, /* unless the study has a plan by then */
                                       .jobs = session->jobs,
                                       .watch = {.hook = relay_progress, .context = &both},
-                                      .observe = request.observe ? relay_outcome : NULL};
+                                      .observe = relay_outcome};
     study->seed += request.draw * UINT64_C(0x9E3779B97F4A7C15);
-    fl_method method = !needs_whole_lives(session->requirements) ? FL_METHOD_RARE
-                       : request.observe                         ? FL_METHOD_PLAIN
-                                                                 : FL_METHOD_EPISODES;
-    fl_prepare_method(study, method, session->jobs, &evaluation.watch, NULL);
+    fl_prepare_method(study, method_for(session->requirements, request.observe != NULL), session->jobs,
+                      &evaluation.watch, NULL);
     favour_common_strata(study);
     study->trials = count_to_play(study, session->effort * request.share);
     g_autoptr(fl_course) course = fl_evaluate(study, &evaluation, error);
-    return course ? fl_compare_summary(study, fl_course_summary(course)) : NULL;
+    return course ? fl_compare_summary(study, fl_course_summary(course), witness, error) : NULL;
 }
 
 static void take_estimates(fl_comparison *comparison, const fl_summary *summary, int policy, int group) {
@@ -131,12 +140,15 @@ static void take_estimates(fl_comparison *comparison, const fl_summary *summary,
     }
 }
 
-fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summary) {
+fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summary, const fl_witness *witness,
+                                  GError **error) {
     const fl_cluster *cluster = &study->policies[0].cluster;
-    fl_comparison *comparison = g_new(fl_comparison, 1);
+    g_autoptr(fl_comparison) comparison = g_new(fl_comparison, 1);
     *comparison = (fl_comparison){.policies = g_new0(fl_candidate, study->policy_count),
                                   .worlds = g_new(fl_world, 1),
                                   .groups = g_new0(char *, cluster->group_count + 1),
+                                  .consumers = g_new0(char *, cluster->consumer_count + 1),
+                                  .consumer_count = cluster->consumer_count,
                                   .policy_count = study->policy_count,
                                   .world_count = 1,
                                   .group_count = cluster->group_count,
@@ -150,6 +162,9 @@ fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summa
     for (int group = 0; group < cluster->group_count; group++) {
         comparison->groups[group] = g_strdup(cluster->groups[group].name);
     }
+    for (int group = 0; group < cluster->consumer_count; group++) {
+        comparison->consumers[group] = g_strdup(cluster->consumers[group].name);
+    }
     for (int policy = 0; policy < study->policy_count; policy++) {
         comparison->policies[policy] = (fl_candidate){.name = g_strdup(study->policies[policy].name), .choice = policy};
     }
@@ -159,8 +174,11 @@ fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summa
             take_estimates(comparison, summary, policy, group);
         }
     }
+    if (summary && !fl_witness_testify(witness, summary, comparison, error)) {
+        return NULL;
+    }
     fl_comparison_judge(comparison);
-    return comparison;
+    return g_steal_pointer(&comparison);
 }
 
 gboolean fl_need_faults(const fl_study *study, GError **error) {
@@ -183,6 +201,12 @@ char *fl_say_played(const fl_study *study) {
 
 double fl_overshoot(const fl_comparison *comparison, int policy, const fl_requirement *requirement) {
     const double tiny = 1e-30;
+    if (requirement->period) { /* where every period misses, the budget still tells the bad from the worse */
+        double misses = fl_misses_of(comparison, requirement)[policy].mean;
+        return log((misses + tiny) / requirement->tolerance) +
+               (misses > requirement->tolerance ? log(fmax(fl_budget_used(comparison, policy, requirement).mean, 1))
+                                                : 0);
+    }
     double mean = fl_value_of(comparison, policy, requirement->group, requirement->measure)->mean;
     return (requirement->above ? -1 : 1) * log((mean + tiny) / (requirement->limit + tiny));
 }

@@ -2,8 +2,8 @@
  * Invariant: how much is played follows from the study and the effort, and never from the clock or the threads. */
 #pragma once
 
-#include "analysis/compare/requirement.h"
 #include "experiments/run/evaluate.h"
+#include "experiments/whatif/witness.h"
 
 /* What the many plays of one command share. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } fl_play_request;
 
 /* Plays weighted episodes or, where nothing can be steered, trials. For a requirement that needs whole lives it plays
- * both, or for an observer trials alone. Leaves the study with the seed, the plan and the count that it played. */
+ * both; an observer gets one or the other. Leaves the study with the seed, the plan and the count that it played. */
 fl_comparison *fl_play(fl_study *study, const fl_session *session, fl_play_request request, GError **error);
 
 /* Of a study that was played: how many times the effort it could have had within the most work, or 1. */
@@ -33,8 +33,10 @@ double fl_spare_effort(const fl_study *study);
 /* Likewise: a sentence if its episodes were so costly that few were played, or NULL. */
 const char *fl_note_thrift(const fl_study *study, const fl_session *session);
 
-/* The summary's first policies are the study's, in one world. Without a summary every estimate is unknown. */
-fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summary);
+/* The summary's first policies are the study's, in one world. Without a summary and its witness every estimate is
+ * unknown. */
+fl_comparison *fl_compare_summary(const fl_study *study, const fl_summary *summary, const fl_witness *witness,
+                                  GError **error);
 
 /* Fails if nothing ever happens to the baseline. */
 gboolean fl_need_faults(const fl_study *study, GError **error);
@@ -42,5 +44,5 @@ gboolean fl_need_faults(const fl_study *study, GError **error);
 /* "1,500 episodes" or "30 trials", as fl_play left the study. */
 char *fl_say_played(const fl_study *study);
 
-/* The logarithm of how many times beyond its limit a policy's mean is; negative if it is within. */
+/* The logarithm of how many times beyond its limit a policy's figure is; negative if it is within. */
 double fl_overshoot(const fl_comparison *comparison, int policy, const fl_requirement *requirement);

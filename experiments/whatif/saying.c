@@ -17,9 +17,12 @@ fl_words fl_say_figure(const fl_comparison *comparison, int measure, double valu
                                    : fl_say_number(scaled);
 }
 
+fl_words fl_say_per(const fl_comparison *comparison) {
+    return fl_is_yearly(comparison) ? fl_say("a year") : fl_say("in %s", fl_say_period(comparison->duration_s).text);
+}
+
 fl_grid *fl_add_risk_grid(fl_chapter *chapter, const fl_comparison *comparison, const char *first, const char *last) {
-    fl_words per =
-        fl_is_yearly(comparison) ? fl_say("a year") : fl_say("in %s", fl_say_period(comparison->duration_s).text);
+    fl_words per = fl_say_per(comparison);
     return fl_chapter_grid(chapter, 1,
                            (const char *[]){first, fl_say("Unavailable\n%s", per.text).text,
                                             fl_say("Chance of loss\n%s", per.text).text,

@@ -34,7 +34,9 @@ static void add_to_incident(fl_sim *sim, int32_t index, fl_consumer_metric metri
 }
 
 void fl_count_for_group(fl_sim *sim, int32_t group, fl_consumer_metric metric, double amount, fl_time since) {
-    add(&sim->applications.groups[group].totals, metric, amount);
+    fl_group_run *run = &sim->applications.groups[group];
+    add(&run->totals, metric, amount);
+    run->max_lag_in_lap = metric == FL_CONSUMER_MAX_LAG ? fl_greater(run->max_lag_in_lap, amount) : run->max_lag_in_lap;
     if (sim->recording.level != FL_RECORD_TOTALS && amount != 0) {
         add_to_incident(sim, group, metric, amount, since);
     }
@@ -65,10 +67,11 @@ const fl_consumer_metrics *fl_lap_consumers(fl_sim *sim, fl_time duration) {
     double per_duration = 1 / (double)fl_max(duration, 1);
     for (int32_t group = 0; group < sim->cluster->consumer_count; group++) {
         fl_consumer_metrics sums = measure(sim, group, per_duration);
-        sums.values[FL_CONSUMER_MAX_LAG] = 0;
         for (int metric = 0; metric < FL_CONSUMER_METRIC_COUNT; metric++) {
             all->lap_metrics[group].values[metric] = sums.values[metric] - all->lapped[group].values[metric];
         }
+        all->lap_metrics[group].values[FL_CONSUMER_MAX_LAG] = all->groups[group].max_lag_in_lap;
+        all->groups[group].max_lag_in_lap = 0;
         all->lapped[group] = sums;
     }
     return all->lap_metrics;

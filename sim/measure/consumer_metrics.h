@@ -11,6 +11,6 @@ void fl_count_blocked(fl_sim *sim, int32_t group, int change);
 void fl_count_for_group(fl_sim *sim, int32_t group, fl_consumer_metric metric, double amount, fl_time since);
 
 /* Each group's metrics until now, as shares of `duration`; and what they have grown by since the last lap. The time to
- * work off a lag counts at once, and the end of the trial takes back what lies beyond it. A lap has no `max_lag`. */
+ * work off a lag counts at once, and the end of the trial takes back what lies beyond it. */
 const fl_consumer_metrics *fl_measure_consumers(fl_sim *sim, fl_time duration);
 const fl_consumer_metrics *fl_lap_consumers(fl_sim *sim, fl_time duration);

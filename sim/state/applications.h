@@ -47,7 +47,8 @@ typedef struct {
     int32_t lagging; /* partitions */
 
     fl_consumer_metrics totals; /* times are microseconds here */
-    size_t impact;              /* one more than the index of its latest */
+    double max_lag_in_lap;
+    size_t impact; /* one more than the index of its latest */
 } fl_group_run;
 
 typedef struct {

@@ -1,6 +1,7 @@
 """report, as a browser shows it."""
 
 import base64
+import json
 import math
 import os
 import re
@@ -65,6 +66,34 @@ class Report(unittest.TestCase):
         self.assertIn("Brokers fail far more often", self.text("#assumptions"))
         for word in ("Frontier", "Baseline", "Fenced", "p_loss"):
             self.assertIn(word, self.text("#words"))
+
+    def test_what_applications_see_stays_short_with_a_thousand_groups(self):
+        """One group is stalled for 200 s of 1,000, and the others for 50 s."""
+        stalled = "<b>team-" + "x" * 80
+        groups = [{"group": f"app-{number}", "topics": "clicks"} for number in range(999)]
+        scenario = {
+            "cluster": {"brokers": 3, "startup": "0s", "recovery": "1TB/s"},
+            "topics": [
+                {"name": name, "assignment": [[broker]], "rate": "1/s"}
+                for broker, name in enumerate(("orders", "clicks", "__consumer_offsets"), 1)
+            ],
+            "consumers": [*groups, {"group": stalled, "topics": "orders"}],
+            "faults": [{"kind": "crash", "broker": n, "at": "100s", "for": t} for n, t in ((1, "200s"), (2, "50s"))],
+            "policies": {"a": {}, "b": {"auto.offset.reset": "earliest"}},
+            "duration": "1000s",
+            "trials": 3,
+        }
+        source = run_text("applications.db", json.dumps(scenario))
+        self.show(source, "--require", "app-7.can_read>99.99%/month@90%", width=360)
+        section = self.text("#applications")
+        self.assertRegex(section, r"The average group cannot read for 5[01](\.\d)? seconds")
+        self.assertRegex(section, f"'{stalled}' stalls most: 3.3[3-6] minutes")
+        self.assertIn("of 1,000 consumer groups", section)
+        self.assertLess(self.evaluate("document.querySelector('#applications').offsetHeight"), 1200)
+        self.evaluate("document.querySelector('#applications details').open = true")
+        self.assertLessEqual(self.evaluate("document.documentElement.scrollWidth"), 360)
+        self.assertLess(self.evaluate("document.querySelectorAll('#applications tr').length"), 40)
+        self.assertRegex(self.text("#decision"), r"Budget used[^%]*(.*\n)*?.*(19|20)\.\d%")
 
     def test_the_dark_scheme_reaches_the_charts_and_not_paper(self):
         def lightness():
