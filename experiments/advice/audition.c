@@ -149,7 +149,7 @@ static void add_consumer_risks(const fl_audition *self, fl_effect *effect, doubl
         risk->finding = is_its_doing(self, effect, measure) ? risk->finding : FL_FINDING_NONE;
         weights += today > 0 ? consumer_risk_weight : 0;
         if (fl_is_decided(risk->finding)) {
-            double whole = fmax(today, fmax(risk->without.mean, risk->with.mean));
+            double whole = fmax(risk->without.mean, risk->with.mean);
             add_removed(effect, times(risk->change, -1 / whole), consumer_risk_weight);
         }
     }
