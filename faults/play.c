@@ -23,6 +23,7 @@ static void do_next_task(fl_agenda *agenda) {
     } else if (task.kind == FL_TASK_MOVE) {
         *FL_PUSH(agenda->waiting) = task;
     }
+    fl_expect_power_cut(agenda->sim, fl_timers_next(&agenda->power_cuts));
     fl_sim_end(agenda->sim);
 }
 

@@ -13,13 +13,14 @@
 #include "sim/log/page_cache.h"
 #include "sim/measure/incidents.h"
 #include "sim/metadata/min_isr.h"
+#include "sim/node/alarms.h"
 #include "sim/node/disk_space.h"
 #include "sim/node/disks.h"
 #include "sim/node/membership.h"
 #include "sim/node/network.h"
 #include "sim/node/process.h"
 #include "sim/node/quorum.h"
-#include "sim/node/update.h"
+#include "sim/node/walks.h"
 #include "sim/state/start.h"
 
 #define ALLOCATE(pointer, count) ((pointer) = fl_allocate((size_t)(count), sizeof *(pointer)))
@@ -80,6 +81,7 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
 void fl_sim_free(fl_sim *sim) {
     for (int32_t node = 0; node < sim->cluster->node_count; node++) {
         free(sim->nodes[node].fetcher.laggards.items);
+        free(sim->nodes[node].fetcher.arrivals.items);
     }
     for (fl_scope scope = 0; scope < FL_SCOPE_COUNT; scope++) {
         free(sim->cuts[scope]);
@@ -151,9 +153,12 @@ void fl_sim_begin(fl_sim *sim, fl_time now, fl_cause cause) {
 }
 
 static void plan_traffic(fl_sim *sim, int32_t topic) {
-    fl_note_topic_growth(sim, topic);
+    fl_clocks before = fl_topic_now(sim, topic)->clocks;
     double slope = sim->topics[topic].slope[true];
     fl_traffic_plan(sim, topic);
+    if (fl_caches_matter(sim)) {
+        fl_note_topic_growth(sim, topic, before);
+    }
     if (sim->watches_disks && sim->topics[topic].slope[true] > fl_greater(slope, 1)) {
         fl_watch_disks(sim); /* Keyless records have turned to the partitions that still take them. */
     }

@@ -25,6 +25,7 @@ fl_fetcher *fl_fetcher_now(const fl_sim *sim, fl_fetcher *fetcher) {
 FL_RARE void fl_fetcher_open(fl_sim *sim, int32_t node) {
     fl_fetcher *fetcher = &sim->nodes[node].fetcher;
     *fetcher = (fl_fetcher){.laggards = fetcher->laggards,
+                            .arrivals = fetcher->arrivals,
                             .now = sim->now,
                             .opened_at = sim->now,
                             .demand = sim->demand,
@@ -114,33 +115,58 @@ static void set_speeds(const fl_sim *sim, fl_fetcher *fetcher) {
     fetcher->speed[FL_UNTHROTTLED] = (total - for_throttled) / fl_greater(unthrottled, 1);
 }
 
-/* Sets each follower's time left. Returns the least, and adds up how many records they lack. */
-static float time_arrivals(const fl_sim *sim, fl_fetcher *fetcher, double *lag) {
-    float first = INFINITY;
-    double records = 0;
-    const fl_fetcher now = *fetcher;
-    double intensity = sim->intensity;
-    for (fl_laggard *laggard = now.laggards.items; laggard != now.laggards.items + now.laggards.count; laggard++) {
-        double gap = laggard->behind - now.served[laggard->quota] + laggard->drift * now.clock;
-        double gain = now.speed[laggard->quota] - laggard->drift * intensity;
-        float left = gain > 0 ? (float)(gap / gain) : gain == 0 && gap <= 0 ? 0 : INFINITY;
-        laggard->time_left = left;
-        first = left < first ? left : first;
-        records += gap * laggard->per_byte;
+static double bytes_to_go(const fl_fetcher *fetcher, const fl_laggard *laggard) {
+    return laggard->behind - fetcher->served[laggard->quota] + laggard->drift * fetcher->clock;
+}
+
+static float end_of_batch(const fl_sim *sim, const fl_fetcher *fetcher, float first) {
+    return first +
+           (float)fl_greater((double)batch_time, ((double)(sim->now - fetcher->opened_at) + first) * batch_share);
+}
+
+/* Lists the followers that may be in the next batch, if the first of them comes `within` this long. Returns when it
+ * does come. Most are far from it, and cost only a comparison. */
+static float time_arrivals(const fl_sim *sim, fl_fetcher *fetcher, float within) {
+    double then = fl_greater(end_of_batch(sim, fetcher, within), (double)new_replica_time) + 2 * arrival_jitter;
+    double clock_by_then = fetcher->clock + sim->intensity * then;
+    double served_by_then[FL_QUOTAS];
+    for (fl_quota quota = 0; quota < FL_QUOTAS; quota++) {
+        served_by_then[quota] = fetcher->served[quota] + fetcher->speed[quota] * then;
     }
-    *lag = fl_greater(records, 0);
-    return first > 0 ? first : 0;
+    float first = INFINITY;
+    fetcher->arrivals.count = 0;
+    const fl_laggard *from = fetcher->laggards.items;
+    for (const fl_laggard *laggard = from + fetcher->laggards.count; laggard-- != from;) {
+        if (laggard->behind + laggard->drift * clock_by_then <= served_by_then[laggard->quota]) {
+            double gap = bytes_to_go(fetcher, laggard);
+            double gain = fetcher->speed[laggard->quota] - laggard->drift * sim->intensity;
+            float left = gain > 0 ? (float)fl_greater(gap / gain, 0) : gain == 0 && gap <= 0 ? 0 : INFINITY;
+            *FL_PUSH(fetcher->arrivals) = (fl_arrival){laggard->replica, left};
+            first = left < first ? left : first;
+        }
+    }
+    return first;
+}
+
+static int64_t records_to_go(const fl_fetcher *fetcher) {
+    double records = 0;
+    for (size_t i = 0; i < fetcher->laggards.count; i++) {
+        records += bytes_to_go(fetcher, &fetcher->laggards.items[i]) * fetcher->laggards.items[i].per_byte;
+    }
+    return (int64_t)fl_greater(records, 0);
 }
 
 static void plan(fl_sim *sim, int32_t node) {
     fl_fetcher *fetcher = fl_fetcher_now(sim, &sim->nodes[node].fetcher);
     set_speeds(sim, fetcher);
-    double lag = 0;
-    float last = time_arrivals(sim, fetcher, &lag);
-    float batch_end =
-        last + (float)fl_greater((double)batch_time, ((double)(sim->now - fetcher->opened_at) + last) * batch_share);
-    for (size_t i = 0; i < fetcher->laggards.count; i++) {
-        float left = fetcher->laggards.items[i].time_left;
+    float soon = end_of_batch(sim, fetcher, 0);
+    float last = time_arrivals(sim, fetcher, soon);
+    if (last > soon) {
+        last = time_arrivals(sim, fetcher, (float)fl_lesser(last, (double)FL_NEVER));
+    }
+    float batch_end = end_of_batch(sim, fetcher, last);
+    for (size_t i = 0; i < fetcher->arrivals.count; i++) {
+        float left = fetcher->arrivals.items[i].time_left;
         last = left <= batch_end && left > last ? left : last;
     }
     fl_time wait = fl_from_us(last) + 1 + fl_jitter(sim, node, sim->now, arrival_jitter);
@@ -148,7 +174,7 @@ static void plan(fl_sim *sim, int32_t node) {
     fetcher->planned_at = sim->now;
     fetcher->replan = false;
     sim->cause = fetcher->cause;
-    fl_emit_lag(sim, node, (int64_t)lag);
+    fl_emit_lag(sim, node, sim->recording.level == FL_RECORD_EVENTS ? records_to_go(fetcher) : 0);
     fl_note_disk_use(sim, node);
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_CATCH_UP),
                 sim->now + fl_min(wait, sim->config.daily_swing > 0 ? daily_step : FL_NEVER));

@@ -59,7 +59,6 @@ static void aim(const fl_visit *visit, int slot, double position, bool early) {
     laggard->origin = position - fetched_records(visit, fetcher, laggard);
     laggard->behind = (goal - position) * visit->topic->record_size + fetcher->served[laggard->quota] -
                       laggard->drift * fetcher->clock;
-    laggard->time_left = INFINITY;
     laggard->escort = laggard->traffic * (float)(fl_set_size(visit->state->isr) - 1) /
                       (float)fl_max(fl_set_size(visit->state->adding), 1);
     fl_count_laggard(visit->sim, visit->nodes[slot], laggard, 1);
@@ -114,7 +113,9 @@ void fl_catch_up_read(const fl_visit *visit) {
 
 void fl_catch_up_aim(const fl_visit *visit) {
     FL_EACH_SLOT(slot, visit->roles->catching_up) {
-        bool early = fl_isr_admits_early(visit, (int)slot);
+        bool steady =
+            visit->roles->watermark == FL_WATERMARK_STEADY && visit->roles->target == visit->replicas[slot].source;
+        bool early = !steady && fl_isr_admits_early(visit, (int)slot);
         if (early || !fl_set_has(visit->aimed, (int)slot)) {
             fl_log_skip_aged(visit, (int)slot, visit->replicas[slot].source);
             double position = fl_greater(position_of(visit, (int)slot), (double)visit->replicas[slot].end);
@@ -126,6 +127,6 @@ void fl_catch_up_aim(const fl_visit *visit) {
 
 bool fl_catch_up_is_done(const fl_visit *visit, int slot) {
     const fl_replica *follower = &visit->replicas[slot];
-    return !fl_isr_admits_early(visit, slot) || follower->end == visit->replicas[follower->source].end ||
-           laggard_of(visit, slot)->to_end;
+    return laggard_of(visit, slot)->to_end || follower->end == visit->replicas[follower->source].end ||
+           !fl_isr_admits_early(visit, slot);
 }

@@ -70,8 +70,8 @@ bool fl_isr_expand(fl_visit *visit) {
     outside = fl_followers_of(visit, state->leader, outside & ~fl_view(visit, state->leader)->isr);
     fl_slot_set ready = outside & visit->roles->caught_up;
     FL_EACH_SLOT(slot, outside & visit->roles->catching_up) {
-        if (fl_isr_admits_early(visit, (int)slot) &&
-            visit->replicas[slot].end >= fl_isr_entry_offset(visit, (int)slot)) {
+        if (visit->replicas[slot].end >= fl_isr_entry_offset(visit, (int)slot) &&
+            fl_isr_admits_early(visit, (int)slot)) {
             ready |= fl_slot_bit((int)slot);
         }
     }
@@ -152,6 +152,12 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
 void fl_isr_watch(const fl_visit *visit) {
     FL_EACH_SLOT(slot, not_keeping_up(visit) | visit->lingering) {
         fl_time deadline = fl_lag_deadline(visit, (int)slot);
-        fl_visit_wake(visit, deadline > visit->sim->now ? deadline : next_removal(visit, (int)slot), (int)slot);
+        /* One that has stopped is usually fenced first, so the check after its deadline is not worth finding yet. */
+        bool crawls = fl_set_has(visit->roles->catching_up & ~visit->lingering, (int)slot);
+        fl_visit_wake(visit,
+                      deadline <= visit->sim->now ? next_removal(visit, (int)slot)
+                      : crawls                    ? next_check(visit, deadline)
+                                                  : deadline,
+                      (int)slot);
     }
 }

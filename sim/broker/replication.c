@@ -80,6 +80,9 @@ static void make_leader(fl_visit *visit, int leader) {
 }
 
 bool fl_fetch_gets_through(const fl_visit *visit, int slot, int leader) {
+    if (!(visit->unusual & (fl_slot_bit(slot) | fl_slot_bit(leader)))) {
+        return true;
+    }
     int32_t from = visit->nodes[slot];
     int32_t to = visit->nodes[leader];
     bool new_connection = visit->replicas[slot].source != leader || fl_set_has(fl_following(visit), slot);
@@ -118,7 +121,7 @@ fl_wanted_roles fl_give_up_roles(fl_visit *visit) {
     fl_wanted_roles wanted = {.leading = fl_slot_bit(visit->state->leader) & visit->serving};
     wanted.following = wanted.leading ? visit->fetching & visit->state->assigned & ~wanted.leading : 0;
     fl_slot_set misled = 0;
-    if (visit->stale || (visit->unusual && may_be_parted(visit))) {
+    if (visit->outdated || (visit->unusual && may_be_parted(visit))) {
         wanted = roles_by_view(visit);
         FL_EACH_SLOT(slot, fl_following(visit)) {
             misled |= (fl_slot_set)((visit->replicas[slot].source != fl_view(visit, (int)slot)->leader) << slot);

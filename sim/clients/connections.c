@@ -200,6 +200,13 @@ static const fl_connection *connection_of_topic(const fl_sim *sim, const fl_topi
 FL_RARE bool fl_refresh_is_held_up(const fl_visit *visit, int32_t node, fl_time since) {
     const fl_sim *sim = visit->sim;
     const fl_connection *connection = connection_of_topic(sim, &sim->cluster->topics[visit->partition->topic], node);
-    return connection && connection->held && connection->held_from >= since &&
-           sim->now < connection->held_from + fl_from_ms(visit->topic->config.request_timeout_ms);
+    if (!connection || !connection->held || connection->held_from < since) {
+        return false;
+    }
+    fl_time timed_out = connection->held_from + fl_from_ms(visit->topic->config.request_timeout_ms);
+    if (timed_out > sim->now) {
+        *FL_PUSH(visit->sim->connections.queued) = (fl_queued){visit->index, connection};
+        fl_visit_wake(visit, timed_out, visit->roles->writer);
+    }
+    return timed_out > sim->now;
 }

@@ -30,5 +30,6 @@ void fl_unpark_requests(const fl_visit *visit, int slot);
 /* Whether a request still waits, although its target now refuses new ones for being under min ISR. */
 bool fl_request_outlives_isr(const fl_visit *visit);
 
-/* Whether the producer, which has asked for metadata since `since`, did so on a connection to `node` that is held. */
+/* Whether the producer, which has asked for metadata since `since`, did so on a connection to `node` that is held.
+ * If so, the partition is visited once that is over. */
 bool fl_refresh_is_held_up(const fl_visit *visit, int32_t node, fl_time since);

@@ -203,8 +203,7 @@ static bool backs_off(const fl_visit *visit, bool reached) {
     fl_roles *roles = visit->roles;
     bool silent =
         roles->target != FL_NO_SLOT && visit->sim->nodes[visit->nodes[roles->target]].silent_since != FL_NEVER;
-    bool retrying =
-        reached ? !fl_retries_now(visit) : !silent && !visit->sim->cluster->topics[visit->partition->topic].internal;
+    bool retrying = reached ? !fl_retries_now(visit) : !silent && !visit->topic->internal;
     if (!reached) {
         bool refused = fl_set_has(roles->leading & ~visit->no_producer, roles->target);
         if (refused && !(roles->refused && roles->retrying)) {
@@ -254,8 +253,7 @@ void fl_producer_route(fl_visit *visit) {
 void fl_producer_await_answers(const fl_visit *visit) {
     const fl_roles *roles = visit->roles;
     if (roles->watermark != FL_WATERMARK_STEADY && (visit->delayed || roles->flowing) && fl_waits_for_isr(visit) &&
-        !roles->parked && visit->partition->rate > 0 &&
-        !visit->sim->cluster->topics[visit->partition->topic].internal) {
+        !roles->parked && visit->partition->rate > 0 && !visit->topic->internal) {
         fl_park_requests(visit);
         if (!fl_is_idempotent(visit)) {
             fl_notes(visit)->parked_at = visit->sim->now;

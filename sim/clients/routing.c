@@ -93,7 +93,7 @@ static bool stays_with(const fl_visit *visit, int target) {
     if (silent_since == FL_NEVER && !fl_set_has(visit->roles->leading, target) && !visit->roles->rerouting) {
         return false;
     }
-    if (layout_of(visit)->internal) {
+    if (visit->topic->internal) {
         return false; /* Its leader is its producer. */
     }
     fl_time reroute_at = reroute_time(visit, silent_since);
@@ -147,7 +147,7 @@ __attribute__((noinline)) bool fl_retries_now(const fl_visit *visit) {
         retry = fl_next_retry(sim, layout_of(visit)->client, since, sim->nodes[visit->nodes[target]].up_at > since);
     }
     if (retry == sim->now && awaits_metadata(visit)) {
-        retry += FL_RETRY_BACKOFF;
+        return false;
     }
     if (retry > sim->now) {
         fl_visit_wake(visit, retry, visit->roles->writer);

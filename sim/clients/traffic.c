@@ -28,6 +28,7 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
     topic->record_size = layout->record_size;
     topic->per_byte = 1 / layout->record_size;
     topic->retention = fl_retention_of(config, layout->record_size);
+    topic->keeps_sizes = topic->retention.compacted || layout->trimmed;
     double room = (double)config->buffer_memory / layout->record_size;
     topic->capacity =
         (double)layout->producers * (layout->client == FL_CLIENT_LIBRDKAFKA ? fl_lesser(room, librdkafka_queue) : room);
@@ -39,7 +40,7 @@ void fl_topic_configure(fl_sim *sim, int32_t index) {
 }
 
 void fl_topic_advance(const fl_sim *sim, fl_topic_run *topic) {
-    for (int kind = 0; fl_has_trouble(topic) && kind < FL_STATUS_KINDS; kind++) {
+    for (int kind = 0; kind < FL_STATUS_KINDS; kind++) {
         topic->troubled_time[kind] += topic->troubled[kind] * (double)(sim->now - topic->now);
     }
     double offered = fl_greater(sim->demand - topic->demand, 0);

@@ -164,8 +164,11 @@ static inline int fl_slot_on(const fl_cluster *cluster, int32_t partition, int32
 }
 
 /* The number that Kafka knows the partition by, within its topic. */
-static inline int32_t fl_partition_number(const fl_cluster *cluster, int32_t partition) {
-    const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
+static inline int32_t fl_number_in_topic(const fl_topic *topic, int32_t partition) {
     int32_t index = partition - topic->first_partition;
     return topic->numbers ? topic->numbers[index] : index;
+}
+
+static inline int32_t fl_partition_number(const fl_cluster *cluster, int32_t partition) {
+    return fl_number_in_topic(&cluster->topics[cluster->partitions[partition].topic], partition);
 }

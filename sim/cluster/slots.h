@@ -15,20 +15,20 @@ typedef uint64_t fl_slot_list;
 
 /* FL_NO_SLOT gives the empty set. */
 static inline fl_slot_set fl_slot_bit(int slot) {
-    return (fl_slot_set)((1U << (slot + 1)) >> 1);
+    return (fl_slot_set)(1U << (slot & 31));
 }
 
 static inline bool fl_set_has(fl_slot_set set, int slot) {
-    return (set & fl_slot_bit(slot)) != 0;
+    return (unsigned)set >> (slot & 31) & 1;
 }
 
 static inline int fl_set_size(fl_slot_set set) {
-    const uint64_t of_four_bits = UINT64_C(0x4332322132212110);
-    int size = (int)(of_four_bits >> 4 * (set & 15) & 15);
-    while ((set >>= 4)) {
-        size += (int)(of_four_bits >> 4 * (set & 15) & 15);
-    }
-    return size;
+#define FL_SIZES_2(n) (n), (n) + 1, (n) + 1, (n) + 2
+#define FL_SIZES_4(n) FL_SIZES_2(n), FL_SIZES_2((n) + 1), FL_SIZES_2((n) + 1), FL_SIZES_2((n) + 2)
+#define FL_SIZES_6(n) FL_SIZES_4(n), FL_SIZES_4((n) + 1), FL_SIZES_4((n) + 1), FL_SIZES_4((n) + 2)
+    /* Plain x86-64 has no instruction for this. */
+    static const uint8_t of_byte[256] = {FL_SIZES_6(0), FL_SIZES_6(1), FL_SIZES_6(1), FL_SIZES_6(2)};
+    return of_byte[set & 255] + of_byte[set >> 8];
 }
 
 static inline int fl_pair_count(int slots) {

@@ -6,7 +6,7 @@
 #include "sim/metadata/next_election.h"
 #include "sim/node/membership.h"
 #include "sim/node/process.h"
-#include "sim/node/update.h"
+#include "sim/node/walks.h"
 #include "sim/state/health.h"
 
 /* Why a broker leaves its ISRs and, in ZooKeeper mode, how. */
@@ -40,7 +40,7 @@ static void leave_isr(fl_visit *visit, int slot, const void *detail) {
 static void leave_isrs(fl_sim *sim, int32_t node, fl_reason reason) {
     const fl_broker *broker = &sim->nodes[node];
     bool gently = sim->cluster->mode == FL_ZOOKEEPER && reason == FL_REASON_SHUTDOWN && !broker->fenced;
-    fl_visit_broker(sim, node, leave_isr, &(departure){reason, gently, broker->found_dead});
+    fl_visit_departing(sim, node, leave_isr, &(departure){reason, gently, broker->found_dead});
 }
 
 /* ReplicationControlManager.handleBrokerShutdown, unclean: one that may have lost data is no longer an eligible leader.

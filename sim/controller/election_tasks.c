@@ -1,7 +1,7 @@
 #include "sim/controller/election_tasks.h"
 
 #include "sim/metadata/elections.h"
-#include "sim/node/update.h"
+#include "sim/node/walks.h"
 
 static void visit_leaderless(fl_sim *sim, void (*elect)(fl_visit *visit)) {
     for (int32_t index = 0, left = sim->leaderless; left; index++) {
@@ -57,6 +57,16 @@ static bool is_past_threshold(const fl_sim *sim, int32_t node) {
     return 100 * led_elsewhere > sim->config.leader_imbalance_per_broker_percentage * preferred;
 }
 
+static int32_t preferred_node(const fl_sim *sim, int32_t partition) {
+    return fl_slot_node(sim->cluster, partition, fl_list_first(sim->partitions[partition].state.replicas));
+}
+
+static void restore_preferred(fl_visit *visit, int slot, const void *unused) {
+    (void)slot, (void)unused;
+    visit->partition->imbalanced = false;
+    fl_elect_preferred(visit);
+}
+
 void fl_rebalance(fl_sim *sim) {
     bool by_threshold = sim->cluster->mode == FL_ZOOKEEPER;
     for (int32_t node = 0; by_threshold && node < sim->cluster->broker_count; node++) {
@@ -66,21 +76,17 @@ void fl_rebalance(fl_sim *sim) {
         sim->rebalance_origin = sim->now; /* QuorumController.maybeScheduleNextBalancePartitionLeaders */
     }
     size_t kept = 0;
+    sim->due.count = 0;
     for (size_t i = 0; i < sim->imbalanced.count; i++) {
-        fl_prefetch(sim, &sim->imbalanced.items[i], sim->imbalanced.items + sim->imbalanced.count);
         fl_held_replica listed = sim->imbalanced.items[i];
-        int preferred = fl_list_first(sim->partitions[listed.partition].state.replicas);
-        if (by_threshold && sim->nodes[sim->slot_nodes[listed.first_slot + preferred]].within_threshold) {
+        if (by_threshold && sim->nodes[preferred_node(sim, listed.partition)].within_threshold) {
             sim->imbalanced.items[kept++] = listed;
-            continue;
+        } else {
+            *FL_PUSH(sim->due) = listed;
         }
-        fl_visit visit;
-        fl_visit_begin(&visit, sim, listed.partition);
-        visit.partition->imbalanced = false;
-        fl_elect_preferred(&visit);
-        fl_visit_end(&visit);
     }
     sim->imbalanced.count = kept;
+    fl_visit_each(sim, sim->due.items, sim->due.count, restore_preferred);
     if (sim->election_pending && !by_threshold) {
         visit_leaderless(sim, elect_on_rebalance);
     }

@@ -28,18 +28,13 @@ int64_t fl_common_prefix(const fl_visit *visit, int a, int b) {
     return fl_min(fl_min(visit->replicas[a].end, visit->replicas[b].end), fork_between(visit, a, b));
 }
 
-static bool differs_by_partition(const fl_sim *sim, int32_t index) {
-    int32_t topic = sim->partitions[index].topic;
-    return sim->topics[topic].retention.compacted || sim->cluster->topics[topic].trimmed;
-}
-
 static fl_retention retention_of(const fl_sim *sim, int32_t index) {
-    const fl_retention *of_topic = &sim->topics[sim->partitions[index].topic].retention;
-    return differs_by_partition(sim, index) ? fl_partition_retention(sim->cluster, index, *of_topic) : *of_topic;
+    const fl_topic_run *topic = &sim->topics[sim->partitions[index].topic];
+    return topic->keeps_sizes ? fl_partition_retention(sim->cluster, index, topic->retention) : topic->retention;
 }
 
 static double retained_records(const fl_visit *visit) {
-    if (!differs_by_partition(visit->sim, visit->index)) {
+    if (!visit->topic->keeps_sizes) {
         return fl_retained_records(&visit->topic->retention, visit->partition->rate);
     }
     fl_retention own = retention_of(visit->sim, visit->index);

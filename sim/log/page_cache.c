@@ -17,7 +17,7 @@ static fl_stretch *stretch_at(const fl_sim *sim, int32_t number) {
 
 /* Makes spare the stretches that were over by `time`. */
 static void forget_until(fl_sim *sim, fl_page_cache *cache, fl_time time) {
-    int32_t *link = &cache->newest;
+    int32_t *link = &cache->newest.older;
     while (*link && stretch_at(sim, *link)->until > time) {
         link = &stretch_at(sim, *link)->older;
     }
@@ -29,17 +29,23 @@ static void forget_until(fl_sim *sim, fl_page_cache *cache, fl_time time) {
     }
 }
 
-static void add_stretch(fl_sim *sim, fl_page_cache *cache, fl_stretch stretch) {
-    forget_until(sim, cache, sim->now - sim->longest_writeback);
-    stretch.older = cache->newest;
-    if (sim->spare_stretch) {
-        cache->newest = sim->spare_stretch;
-        sim->spare_stretch = stretch_at(sim, cache->newest)->older;
-        *stretch_at(sim, cache->newest) = stretch;
-    } else {
+/* Returns the number under which it is kept. */
+static int32_t keep_stretch(fl_sim *sim, fl_stretch stretch) {
+    int32_t number = sim->spare_stretch;
+    if (!number) {
         *FL_PUSH(sim->stretches) = stretch;
-        cache->newest = (int32_t)sim->stretches.count;
+        return (int32_t)sim->stretches.count;
     }
+    sim->spare_stretch = stretch_at(sim, number)->older;
+    *stretch_at(sim, number) = stretch;
+    return number;
+}
+
+static void add_stretch(fl_sim *sim, fl_page_cache *cache, fl_stretch stretch) {
+    fl_time written_until = sim->now - sim->longest_writeback;
+    forget_until(sim, cache, written_until);
+    stretch.older = cache->newest.end && cache->newest.until > written_until ? keep_stretch(sim, cache->newest) : 0;
+    cache->newest = stretch;
 }
 
 void fl_page_caches_begin(const fl_visit *visit) {
@@ -63,8 +69,8 @@ void fl_page_cache_grow(const fl_visit *visit, int slot, int64_t end, double spe
         grown.from = fl_max(end - (int64_t)(speed * (double)(grown.until - grown.since)), 0);
     }
     cache->end = end;
-    fl_stretch *last = stretch_at(sim, cache->newest);
-    if (last && last->until == grown.since && last->end == grown.from && last->speed == grown.speed &&
+    fl_stretch *last = &cache->newest;
+    if (last->end && last->until == grown.since && last->end == grown.from && last->speed == grown.speed &&
         fabs((double)(end - grown.from) - speed * (double)(grown.until - grown.since)) < 1) {
         last->until = grown.until;
         last->end = end;
@@ -91,7 +97,7 @@ void fl_page_cache_clip(const fl_visit *visit, int slot) {
 static int64_t end_at(const fl_visit *visit, int slot, fl_time time, double rounding) {
     const fl_page_cache *cache = cache_of(visit, slot);
     int64_t kept = cache->end;
-    for (const fl_stretch *stretch = stretch_at(visit->sim, cache->newest); stretch && stretch->until > time;
+    for (const fl_stretch *stretch = cache->newest.end ? &cache->newest : NULL; stretch && stretch->until > time;
          stretch = stretch_at(visit->sim, stretch->older)) {
         int64_t then = stretch->end - (int64_t)(stretch->speed * (double)(stretch->until - time) + rounding);
         kept = fl_min(kept, time < stretch->since ? stretch->from : fl_max(then, stretch->from));

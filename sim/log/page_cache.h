@@ -12,10 +12,10 @@ struct fl_stretch {
     int32_t older;     /* the replica's stretch before this one, or the next that is spare */
 };
 
-/* Stretches are numbered from 1, by their place in fl_sim.stretches; 0 is none. */
+/* Older stretches are numbered from 1, by their place in fl_sim.stretches; 0 is none. */
 struct fl_page_cache {
-    int64_t end; /* of the log, as last noted */
-    int32_t newest;
+    int64_t end;       /* of the log, as last noted */
+    fl_stretch newest; /* all zero if there is none; the older are in fl_sim.stretches */
 };
 
 /* When the power will next fail anywhere, or FL_NEVER. Caches are tracked only for the longest writeback before that.

@@ -41,9 +41,11 @@ static void record_change(const fl_visit *visit, fl_event_kind kind, fl_reason r
     int64_t behind = lagged ? fl_max(visit->replicas[leader].end - visit->replicas[slot].end, 0) : 0;
     fl_emit_partition(visit, kind, reason, slot, behind);
     visit->topic->changes++;
-    visit->topic->last_known_elections += reason == FL_REASON_LAST_KNOWN_LEADER;
     visit->topic->elections += kind == FL_EVENT_ELECTION || kind == FL_EVENT_UNCLEAN_ELECTION;
-    visit->topic->unclean_elections += kind == FL_EVENT_UNCLEAN_ELECTION;
+    if (kind == FL_EVENT_UNCLEAN_ELECTION) {
+        visit->topic->unclean_elections++;
+        visit->topic->last_known_elections += reason == FL_REASON_LAST_KNOWN_LEADER;
+    }
 }
 
 /* ReplicationControlManager.replay(PartitionChangeRecord), if there is one. */
@@ -55,6 +57,11 @@ static void publish(fl_visit *visit, const fl_partition_state *before, fl_decisi
         return;
     }
     FL_ASSERT(sim, !(fl_slot_bit(after->leader) & ~after->isr) && !(after->isr & after->elr));
+    FL_EACH_SLOT(unaware, visit->stale & ~visit->outdated) {
+        sim->views[visit->partition->first_slot + (int)unaware] = *before;
+        visit->partition->outdated |= fl_slot_bit((int)unaware);
+    }
+    visit->outdated = visit->stale;
     record_change(visit, kind_of_change(before, after, decision.unclean), decision.basis ? decision.basis : reason,
                   slot);
     sim->with_elr += (after->elr != 0) - (before->elr != 0);

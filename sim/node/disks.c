@@ -6,7 +6,7 @@
 #include "sim/node/network.h"
 #include "sim/node/process.h"
 #include "sim/node/quorum.h"
-#include "sim/node/update.h"
+#include "sim/node/walks.h"
 
 enum { ALL_DIRS = -1, METADATA_DIR = 0 };
 

@@ -3,7 +3,7 @@
 #include "sim/node/membership.h"
 #include "sim/node/process.h"
 #include "sim/node/quorum.h"
-#include "sim/node/update.h"
+#include "sim/node/walks.h"
 #include "sim/state/health.h"
 #include "sim/state/links.h"
 

@@ -5,7 +5,7 @@
 #include "sim/measure/events.h"
 #include "sim/node/membership.h"
 #include "sim/node/quorum.h"
-#include "sim/node/update.h"
+#include "sim/node/walks.h"
 #include "sim/state/health.h"
 #include "sim/state/links.h"
 
@@ -13,6 +13,10 @@
 static const uint32_t startup_jitter = 100 * FL_MILLISECOND, load_jitter = 200 * FL_MILLISECOND;
 static const fl_time thaw_time = 100 * FL_MILLISECOND;
 static const fl_time shutdown_deadline = 5 * FL_MINUTE;
+
+static bool takes_part(fl_health health) {
+    return (health >> FL_LANE_SERVING | health >> FL_LANE_FETCHING) & 1;
+}
 
 void fl_node_changed(fl_sim *sim, int32_t node) {
     fl_health before = sim->health[node];
@@ -25,9 +29,10 @@ void fl_node_changed(fl_sim *sim, int32_t node) {
         sim->membership->review(sim, node);
         /* A broker that serves nothing matters only to clients that still wait for it. */
         fl_health either = before | sim->health[node];
-        if ((either >> FL_LANE_SERVING | either >> FL_LANE_FETCHING) & 1 || held_clients || sim->alarms.heap.count ||
+        if (takes_part(either) || held_clients || sim->alarms.heap.count ||
             fl_timers_due(&sim->timers, fl_timer_of_node(node, FL_TIMER_WAKE)) < FL_NEVER) {
-            fl_refresh_broker(sim, node);
+            bool gone = !takes_part(sim->health[node]) && !(either >> FL_LANE_UNUSUAL & 1);
+            (gone ? fl_visit_departing : fl_visit_broker)(sim, node, NULL, NULL);
         }
     }
 }

@@ -94,7 +94,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     FL_ARRAY(int32_t) visited; /* partitions, in this trial */
     bool starts_unwritable;    /* before Kafka 3.7, min ISR could be more than a healthy partition has */
 
-    FL_ARRAY(fl_held_replica) due; /* room to list the followers that finish together */
+    FL_ARRAY(fl_held_replica) due; /* room to list the replicas that are to be visited together */
     FL_ARRAY(int32_t) noted;       /* partitions that a lower layer wants visited (fl_note_for_visit) */
 
     fl_timers timers;
@@ -187,7 +187,8 @@ static inline uint32_t fl_race(const fl_sim *sim, uint64_t key, uint32_t limit) 
 
 /* Names a partition in random draws. The low 32 bits are free to add to. */
 static inline uint64_t fl_partition_key(const fl_sim *sim, int32_t index) {
-    return sim->topics[sim->partitions[index].topic].key + ((uint64_t)fl_partition_number(sim->cluster, index) << 32);
+    int32_t topic = sim->partitions[index].topic;
+    return sim->topics[topic].key + ((uint64_t)fl_number_in_topic(&sim->cluster->topics[topic], index) << 32);
 }
 
 /* A delay below `most` that is this node's own for what began at `since`. */

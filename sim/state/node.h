@@ -16,16 +16,21 @@ typedef struct {
     float own_speed, drift, traffic; /* bytes a microsecond; traffic is the partition's mean */
     float escort;                    /* under a throttle, what the sender spends of it on followers that are in sync */
     float per_byte;                  /* records */
-    float time_left;                 /* as of the last plan */
     fl_held_replica replica;
     uint16_t sender;
     uint8_t quota;
     bool to_end; /* otherwise it aims at the offset from which it may join the ISR */
 } fl_laggard;
 
+typedef struct {
+    fl_held_replica replica;
+    float time_left; /* as of the last plan */
+} fl_arrival;
+
 /* A broker's followers that are catching up. */
 typedef struct {
     FL_ARRAY(fl_laggard) laggards;
+    FL_ARRAY(fl_arrival) arrivals; /* of those that may be in the next batch */
     fl_time now;
     double demand, clock;     /* the daily curve's integral at `now`, and since the list was last empty */
     double served[FL_QUOTAS]; /* the bytes that a follower under each quota has had since then */

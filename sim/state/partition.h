@@ -63,11 +63,12 @@ typedef struct {
 
     fl_roles roles;
     int8_t wake_slot; /* the replica whose broker's timer covers `wake_at` */
-    uint8_t slot_count;
+    uint8_t slot_count : 4;
     bool visited : 1; /* in this trial (start.h) */
     bool has_alarm : 1;
-    bool forked : 1;     /* some logs have diverged */
-    bool imbalanced : 1; /* listed for the next preferred leader rebalance */
+    bool forked : 1;      /* some logs have diverged */
+    bool imbalanced : 1;  /* listed for the next preferred leader rebalance */
+    fl_slot_set outdated; /* of the replicas on stale brokers, those that have missed a change and so have a view */
 } fl_partition;
 
 _Static_assert(sizeof(fl_partition) == 128, "a partition fills two cache lines");

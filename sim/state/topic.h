@@ -10,7 +10,7 @@ typedef struct {
     double pace;       /* how fast the latter runs now */
 } fl_clocks;
 
-/* One topic's producers, and its running totals. */
+/* One topic's producers, and its running totals. What most visits need comes first. */
 typedef struct {
     fl_time now;   /* all below is as of this time */
     double demand; /* the clock of what applications have offered */
@@ -21,13 +21,13 @@ typedef struct {
     bool has_diverted;     /* records have gone elsewhere from a held connection */
     bool may_back_up;      /* the buffer can fill, or records can go elsewhere */
     bool has_applications; /* consumers read it, its producers are transactional, or it has coordinators */
-    bool transactional;
+    bool transactional, internal;
+    bool keeps_sizes; /* it is compacted or trimmed, so each partition has a retention of its own */
     bool dirty;
-    uint64_t key; /* names it in random draws, wherever it stands in the scenario */
-    fl_election_policy policy;
     double record_size, per_byte;
+    int64_t changes, elections;
+    fl_election_policy policy;
     fl_retention retention;
-    fl_topic_config config;
 
     double total_rate, blocked_rate;       /* records a microsecond */
     int32_t blocked_count, retrying_count; /* partitions */
@@ -36,14 +36,17 @@ typedef struct {
     double waiting, refused;               /* clocks of records that wait in send(), and that failed there */
     double kept;                           /* how much of a long-blocked partition's clock is still in the buffer */
     double most_kept;                      /* what `kept` grows towards: records that have expired do not come back */
-    fl_time expiring_from, refresh_origin;
-    fl_time diverted_since; /* while they are passed over */
-    fl_time diverted_until; /* when blocked partitions were last passed over, if they are not now */
-
+    fl_time expiring_from;
     double troubled_time[FL_STATUS_KINDS];
     fl_time longest_outage, longest_in_lap;
-    int64_t wipes, last_known_elections;
-    int64_t sent, expired, lost, lost_readable, duplicates, elections, unclean_elections, changes;
+    uint64_t key; /* names it in random draws, wherever it stands in the scenario */
+    fl_topic_config config;
+
+    fl_time refresh_origin;
+    fl_time diverted_until; /* when blocked partitions were last passed over, if they are not now */
+    fl_time diverted_since; /* while they are passed over */
+    int64_t wipes, unclean_elections, last_known_elections;
+    int64_t sent, expired, lost, lost_readable, duplicates;
     int32_t transaction_stalls; /* partitions, and the coordinator, that hold up its transactions */
     int64_t hanging_transactions;
     int64_t refusals_told; /* in events */

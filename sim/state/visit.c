@@ -37,6 +37,7 @@ __attribute__((noinline)) static void survey_unusual(fl_visit *visit) {
         visit->no_clients |= fl_cut_from(sim, node) & FL_FROM_CLIENTS ? bit : 0;
         visit->no_producer |= visit->no_clients | (broker->retransmitting ? bit : 0);
     }
+    visit->outdated = visit->stale & visit->partition->outdated;
 }
 
 void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t index) {

@@ -18,6 +18,7 @@ typedef struct {
     fl_slot_set serving, fetching, usable;
     fl_slot_set unusual;                              /* cut off, slow, stale or with a failed directory */
     fl_slot_set stale, slow, no_clients, no_producer; /* each within `unusual` */
+    fl_slot_set outdated;                             /* within `stale` */
     fl_slot_set lingering; /* gone with their directory, while a leader still expects them back in the ISR */
 
     /* What the visit has changed so far. */
@@ -76,7 +77,7 @@ static inline fl_slot_set fl_followers_of(const fl_visit *visit, int leader, fl_
 
 /* The partition as the broker in `slot` last heard of it. */
 static inline const fl_partition_state *fl_view(const fl_visit *visit, int slot) {
-    return fl_set_has(visit->stale, slot) ? &visit->sim->views[visit->partition->first_slot + slot] : visit->state;
+    return fl_set_has(visit->outdated, slot) ? &visit->sim->views[visit->partition->first_slot + slot] : visit->state;
 }
 
 /* Whether the producer's records are being appended to this leader's log. */

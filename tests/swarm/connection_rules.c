@@ -40,6 +40,17 @@ bool fl_waits_behind_another(const fl_picture *picture, const fl_visit *now) {
     return false;
 }
 
+/* A producer that has lost a leader may have asked for the next behind a request that waits, until that times out. */
+bool fl_refresh_may_wait(const fl_picture *picture, const fl_visit *now) {
+    const fl_visit *first = &picture->partitions[topic_of(now)->first_partition];
+    bool any_waits = false;
+    for (const fl_visit *other = first; other < first + topic_of(now)->partition_count; other++) {
+        any_waits |= other->roles->parked;
+    }
+    return any_waits && now->roles->retrying && now->roles->writer != now->roles->target && now->roles->watched &&
+           now->partition->wake_at <= now->sim->now + fl_from_ms(now->topic->config.request_timeout_ms);
+}
+
 static bool is_overtaken(const fl_picture *picture, const fl_visit *now) {
     int32_t node = topic_of(now)->internal ? FL_NO_NODE : held_by(now);
     const fl_visit *first = &picture->partitions[topic_of(now)->first_partition];

@@ -99,7 +99,7 @@ static void check_status(fl_watch *watch, const fl_visit *now) {
     if (partition->roles.status & FL_UNWRITABLE) {
         FL_REQUIRE(!fl_is_unhindered(now) || now->topic->transaction_stalls ||
                        fl_waits_behind_another(&watch->after, now) || is_between_attempts(now) ||
-                       fl_sim_next(watch->live) == watch->now,
+                       fl_refresh_may_wait(&watch->after, now) || fl_sim_next(watch->live) == watch->now,
                    watch, now->index, "unwritable has a reason", "slot %d could answer", now->state->leader);
         return;
     }

@@ -209,6 +209,7 @@ int64_t fl_copies_needed(const fl_visit *now, const fl_partition_state *view);
 void fl_recall_queueing(fl_watch *watch, const fl_picture *picture);
 void fl_connections_pass_time(fl_watch *watch, int32_t partition);
 void fl_retransmissions_pass_time(fl_watch *watch, int32_t node);
+bool fl_refresh_may_wait(const fl_picture *picture, const fl_visit *now);
 bool fl_waits_behind_another(const fl_picture *picture, const fl_visit *now);
 
 /* bandwidth_rules.c: between the last step's picture and the one that has been brought up to now. */
