@@ -6,7 +6,7 @@ from typing import Any
 from .cluster import Cluster, until
 from .simulator import Topic
 from .story import TOPIC_SETTINGS, Fault, kafka_settings, listed, matching
-from .units import byte_count
+from .units import byte_count, seconds
 
 
 class Admin:
@@ -44,6 +44,22 @@ class Admin:
             await self._throttle(fault["assignment"], byte_count(fault["throttle"]))
         moves = [_partition(name) | {"replicas": replicas} for name, replicas in fault["assignment"].items()]
         await self.cluster.client.call("reassign", moves=moves)
+
+    async def replace(self, old: int, new: int, fault: Fault) -> None:
+        """Moves each of a dead broker's replicas to the new one, once that serves."""
+
+        async def serving() -> bool:
+            return new in await self.cluster.client.call("brokers")
+
+        await until(serving, f"broker {new} to serve", patience_s=None)
+        await asyncio.sleep(seconds(fault.get("delay", "0s")))
+        assignment = {
+            f"{topic.name}/{number}": [new if each == old else each for each in state["replicas"]]
+            for topic in self.cluster.story.layout.topics
+            for number, (_, state) in enumerate(await self.states([topic]))
+            if old in state["replicas"]
+        }
+        await self.reassign(fault | {"assignment": assignment})
 
     async def _throttle(self, assignment: dict[str, list[int]], rate: float) -> None:
         """As kafka-reassign-partitions does: the old replicas as leaders, and the new ones as followers."""

@@ -66,8 +66,11 @@ class Cluster:
         self.brokers = [server for server in self.servers if server.node.broker]
         self.voters = [server for server in self.servers if server.node.voter]
         self.client_host = self.network.add_host("client")
-        self.bootstrap = ",".join(f"{broker.host.address}:{BROKER_PORT}" for broker in self.brokers)
+        self.bootstrap = ",".join(f"{broker.host.address}:{BROKER_PORT}" for broker in self.present())
         self._supervisors: list[asyncio.Task[None]] = []
+
+    def present(self) -> list[Server]:
+        return [broker for broker in self.brokers if not broker.absent]
 
     def java(self, main: str, *arguments: object) -> list[str]:
         return self.release.java(main, *arguments, options=(f"-Djdk.net.hosts.file={self.network.hosts_file}",))
@@ -130,10 +133,10 @@ class Cluster:
     def _internal_topics(self) -> Settings:
         """Coordinators hash onto as many partitions as these say. Kafka makes a topic that the story leaves out."""
         counts = {topic.name: len(topic.assignment) for topic in self.story.layout.topics}
-        settings = {"transaction.state.log.min.isr": str(min(2, len(self.brokers)))}
+        settings = {"transaction.state.log.min.isr": str(min(2, len(self.present())))}
         for topic, prefix in INTERNAL_TOPICS.items():
             settings[f"{prefix}.num.partitions"] = str(counts.get(topic, 50))
-            settings[f"{prefix}.replication.factor"] = str(min(3, len(self.brokers)))
+            settings[f"{prefix}.replication.factor"] = str(min(3, len(self.present())))
         return settings
 
     def _zookeeper(self, server: Server) -> Settings:
@@ -158,7 +161,7 @@ class Cluster:
             self._supervisors.append(asyncio.create_task(server.supervise(self.java(main, server.properties))))
 
         async def all_ready() -> bool:
-            return all(server.is_ready() for server in servers)
+            return all(server.is_ready() or server.absent for server in servers)
 
         await until(all_ready, "the servers to start")
 
@@ -182,7 +185,7 @@ class Cluster:
                         )
 
     async def _all_registered(self) -> bool:
-        return len(await self.client.call("brokers")) == len(self.brokers)
+        return len(await self.client.call("brokers")) == len(self.present())
 
     async def _all_logs_created(self) -> bool:
         replicas = sum(len(replicas) for topic in self.story.layout.topics for replicas in topic.assignment)

@@ -23,7 +23,7 @@ OWN_KEYS = {
     "stop": set(),
     "crash": set(),
     "power_loss": set(),
-    "disk_loss": set(),
+    "disk_loss": {"new_id", "delay", "throttle"},
     "dir_failure": {"dir"},
     "slow": {"speed", "leading"},
     "pause": set(),
@@ -56,6 +56,8 @@ def check_playable(story: Story) -> None:
             raise DrillError(
                 "a drill cannot slow a leader; write 'leading: false', or name a broker that leads nothing"
             )
+        if isinstance(fault.get("from"), dict) and "zone" in fault["from"]:
+            raise DrillError("a drill needs the other side of a cut by id or by rack")
         if "throttle" in fault:
             byte_count(fault["throttle"])
         if kind == "dir_failure" and not isinstance(fault.get("dir"), int):
@@ -92,7 +94,7 @@ class Director:
         strikes: dict[str, Callable[[Server], Awaitable[None]]] = {
             "stop": lambda server: self._take_down(server, signal.SIGTERM, end),
             "crash": lambda server: self._take_down(server, signal.SIGKILL, end),
-            "disk_loss": lambda server: self._lose_disk(server, end),
+            "disk_loss": lambda server: self._lose_disk(server, fault, end),
             "power_loss": lambda server: self._lose_power(server, flushed[server], end),
             "dir_failure": lambda server: self._fail_log_dir(server, fault["dir"], end),
             "slow": lambda server: self._slow_down(server, share(fault.get("speed", "50%")), end),
@@ -108,6 +110,13 @@ class Director:
         await asyncio.sleep(story_time + self.start - time.time())
 
     async def _targets(self, fault: Fault) -> list[Server]:
+        """A broker that has been replaced stands for its replacement."""
+        twins = self.cluster.story.layout.twins
+        ids = [twins.get(each.node.id) if each.absent else each.node.id for each in await self._named(fault)]
+        present = {each.node.id: each for each in self.cluster.servers if not each.absent}
+        return [present[each] for each in dict.fromkeys(ids) if each in present]
+
+    async def _named(self, fault: Fault) -> list[Server]:
         cluster = self.cluster
         by_id = {server.node.id: server for server in cluster.servers}
         if "rack" in fault:
@@ -133,11 +142,16 @@ class Director:
             await server.end(how)
             await self.reach(end)
 
-    async def _lose_disk(self, server: Server, end: float) -> None:
+    async def _lose_disk(self, server: Server, fault: Fault, end: float) -> None:
+        twin = self.cluster.story.layout.twins.get(server.node.id) if fault.get("new_id") else None
         with server.held_down():
             await server.end(signal.SIGKILL)
             server.replace_disk()
             await self.reach(end)
+            server.set_absent(twin is not None)
+        if twin is not None:
+            next(each for each in self.cluster.brokers if each.node.id == twin).set_absent(False)
+            await self.admin.replace(server.node.id, twin, fault)
 
     async def _fail_log_dir(self, server: Server, number: int, end: float) -> None:
         with server.held_down():
@@ -184,9 +198,14 @@ class Director:
             await self.reach(end)
 
     async def _isolate(self, server: Server, fault: Fault, end: float) -> None:
-        with self.cluster.network.cut(
-            self._links(server, listed(fault.get("from", ["brokers", "controllers", "clients"])))
-        ):
+        sides = fault.get("from", ["brokers", "controllers", "clients"])
+        if isinstance(sides, dict):
+            peers = [peer for key, names in sides.items() for peer in await self._named({key: names})]
+            links = [Link(server.host, peer.host) for peer in peers if peer is not server]
+        else:
+            links = list(self._links(server, listed(sides)))
+        inside = {each.host for each in self.cluster.servers if "rack" in fault and each.node.rack == server.node.rack}
+        with self.cluster.network.cut(link for link in links if link.other not in inside):
             await self.reach(end)
 
     def _links(self, server: Server, sides: list[str]) -> Iterator[Link]:

@@ -53,6 +53,8 @@ class Server:
         self._pauses = 0
         self._released = asyncio.Event()
         self._released.set()
+        self.absent = False
+        self.set_absent(node.spare)
 
     async def supervise(self, command: list[str]) -> None:
         shutil.copytree(self.disk, self._blank_disk)
@@ -67,7 +69,7 @@ class Server:
 
     async def _run(self, command: list[str]) -> None:
         """A restart is drawn out to about `startup`, by a shell that takes signals in the server's place."""
-        restart = bool(self._runs)
+        restart = bool(self._runs) or self.node.spare
         delay = self._machine.startup - JVM_START_S
         launcher = ["sh", "-c", f'sleep {delay}; exec "$@"', "sh"] if restart and delay > 0 else []
         log = self.properties.with_suffix(f".{len(self._runs)}.log")
@@ -101,11 +103,19 @@ class Server:
     @contextmanager
     def held_down(self) -> Iterator[None]:
         """Keeps the supervisor from starting the server, until the last overlapping fault has ended."""
-        self._holds += 1
-        self._released.clear()
+        self._hold(1)
         yield
-        self._holds -= 1
-        if self._holds == 0:
+        self._hold(-1)
+
+    def set_absent(self, absent: bool) -> None:
+        self._hold(absent - self.absent)
+        self.absent = absent
+
+    def _hold(self, change: int) -> None:
+        self._holds += change
+        if self._holds:
+            self._released.clear()
+        else:
             self._released.set()
 
     @contextmanager
@@ -168,5 +178,5 @@ class Server:
 
     def startups(self) -> list[float]:
         """How long each restart took, from the launch until the server could register or vote."""
-        ready = [(launch, READY.search(log.read_text())) for launch, log in self._runs[1:]]
+        ready = [(launch, READY.search(log.read_text())) for launch, log in self._runs[not self.node.spare :]]
         return [datetime.fromisoformat(line[1]).timestamp() - launch for launch, line in ready if line]

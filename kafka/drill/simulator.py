@@ -30,6 +30,7 @@ class Node:
     rack: str | None
     broker: bool
     voter: bool
+    spare: bool = False  # It starts only when it replaces another broker.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Topic:
 class Layout:
     nodes: list[Node]
     topics: list[Topic]
+    twins: dict[int, int]  # for each broker that is replaced, the id that replaces it
 
 
 @contextmanager
@@ -81,9 +83,17 @@ def _layout(database: sqlite3.Connection, policy: str) -> Layout:
         assignments[topic].append(json.loads(replicas))
     nodes = database.execute("SELECT node, rack, is_broker, is_voter FROM nodes WHERE policy = ?", [policy])
     topics = database.execute("SELECT topic, rate, record_size, min_isr FROM topics WHERE policy = ?", [policy])
+    query = """SELECT old.broker, new.broker FROM events old JOIN events new USING (policy, trial)
+               WHERE policy = ? AND old.kind = 'retired' AND new.kind = 'joined' AND new.cause = old.seq"""
+    twins = dict(database.execute(query, [policy]))
     return Layout(
-        [Node(node, rack, bool(broker), bool(voter)) for node, rack, broker, voter in nodes],
+        [
+            Node(node, rack, bool(broker or not voter), bool(voter), spare=not (broker or voter))
+            for node, rack, broker, voter in nodes
+            if broker or voter or node in twins.values()
+        ],
         [Topic(name, assignments[name], rate, round(size), min_isr) for name, rate, size, min_isr in topics],
+        twins,
     )
 
 
