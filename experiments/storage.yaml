@@ -1,21 +1,22 @@
-# Local disks or network volumes, and what does tiered storage change? A machine's own disk goes with the machine, and
-# must be filled again from the other replicas; with tiering only the last hours are copied, or can be lost.
+# How should a broker that has lost its disks be replaced, and what does tiered storage give back? Each choice is played
+# on network volumes, of which 0.15% are lost a year, and on local disks, which go with their machines: 5% a year.
 profile: cloud
 notes:
-  - The rates for local disks are those of the profile cloud-local-disks. Remote storage never fails here.
+  - >-
+    This cannot choose between kinds of disk: how often each is lost is a guess, and price and latency are left out.
+    Disks are lost one at a time, remote storage never fails, and nobody forces an unclean election.
 
 cluster: {brokers: 12, racks: 3, rack_latency: 2ms}
 config: {min.insync.replicas: 2, acks: all, local.retention.ms: 21600000}  # 6 hours of the 7 days, if tiered
 topics:
   - {name: orders, partitions: 60, replication.factor: 3, rate: 6000/s, record.size: 1KB}
 
-faults:
-  - {name: zone-disks, kind: disk_loss, zone: each, fallback: racks, mtbf: 200y, for: {exponential: 2h}, enabled: false}
-
 policies:
-  network-volumes:
-  local-disks: {faults.disk.mtbf: 5%/y, faults.disk.for: {exponential: 30m}, faults.zone-disks.enabled: true}
-sweep: {remote.storage.enable: [false, true]}
+  same-id:  # It starts empty, and copies at full speed.
+  new-id: &new {faults.disk.new_id: true, faults.disk.throttle: 20MB/s}
+  same-id-tiered: {remote.storage.enable: true}
+  new-id-tiered: {<<: *new, remote.storage.enable: true}
+sweep: {faults.disk.mtbf: [0.15%/y, 5%/y]}
 duration: 1y
 trials: 1000
 record: totals  # explain and describe play a trial again when they need its events

@@ -305,6 +305,42 @@ def rolling_restart() -> list[str]:
     return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LONGEST))
 
 
+def storage() -> list[str]:
+    names = {
+        f"{disks}, {policy}": f"{policy}, faults.disk.mtbf={rate}"
+        for disks, rate in (("network", "0.15%/y"), ("local", "5%/y"))
+        for policy in ("same-id", "new-id", "same-id-tiered", "new-id-tiered")
+    }
+    study = Study("storage", [UNAVAILABLE, P_LOSS, LOST], names)
+    network, local, new, tiered = "network, same-id", "local, same-id", "local, new-id", "local, same-id-tiered"
+    finding = [
+        study.claim(
+            study.exceeds(local, network, LOST)
+            and study.ratio(local, network, P_LOSS) < 1.1
+            and study.share(local, "*disk*", "lost") > 0.5,
+            f"Local disks hardly raise the chance of loss, but lose {say(study.ratio(local, network, LOST), 2)} times as"
+            " many records: when one dies amid a wider outage, its broker can be elected empty under its old id.",
+        ),
+        study.claim(
+            study.exceeds(local, tiered, LOST) and study.ratio(tiered, network, LOST) < 1.2,
+            "Tiering takes that back, since what was uploaded survives.",
+        ),
+        study.claim(
+            study.exceeds(local, new, LOST) and study.exceeds(new, local, UNAVAILABLE),
+            "So does a new id, which Kafka never elects by itself. The partition stays offline instead, which adds"
+            f" {percent(study.ratio(new, local, UNAVAILABLE) - 1)} to unavailability.",
+        ),
+    ]
+    rests_on = (
+        "the profile `cloud`, and guesses that 0.15% of network volumes and 5% of local disks are lost a year, one at a"
+        " time; remote storage that never fails; nobody forcing an election, which could pick the empty broker. It"
+        " cannot choose between kinds of disk."
+    )
+    moves = [study.moves(local, other, LOST) for other in (network, tiered, new)]
+    title = "On local disks, tier the logs or replace under a new id"
+    return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LOST))
+
+
 def introduction() -> list[str]:
     version, model = Run("unclean-policies", "x1").rows("SELECT version, model FROM run")[0]
     return [
@@ -361,7 +397,7 @@ def wrapped(block: str) -> str:
 
 def main() -> None:
     studies = (unclean_policies, replication, rack_awareness, zones, elr, controllers, zookeeper_kraft, rolling_restart)
-    sections = [study() for study in studies]
+    sections = [study() for study in (*studies, storage)]
     page = [*introduction(), *(block for blocks in sections for block in blocks), *rates()]
     if BROKEN:
         sys.exit("\n".join([*BROKEN, *(block for block in page if block.startswith("| Policy"))]))

@@ -61,7 +61,9 @@ static gboolean names_an_accident(char **accidents, const char *path) {
 
 gboolean fl_is_assumed(char **accidents, const char *path) {
     if (g_str_has_prefix(path, "faults.")) {
-        return names_an_accident(accidents, path);
+        /* How a broker is replaced is the operator's choice, whatever killed it. */
+        return !g_strv_contains((const char *[]){".new_id", ".delay", ".throttle", NULL}, strrchr(path, '.')) &&
+               names_an_accident(accidents, path);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(assumed_paths); i++) {
         if (g_pattern_match_simple(assumed_paths[i], path)) {
