@@ -5,6 +5,7 @@
 #include "cli/text.h"
 #include "cli/whatif.h"
 #include "experiments/advice/files.h"
+#include "experiments/advice/script.h"
 #include "experiments/advice/telling.h"
 #include "scenario/units.h"
 
@@ -52,6 +53,10 @@ static gboolean write_folder(const char *folder, const fl_advice *advice, GError
             return FALSE;
         }
     }
+    const char *caution = fl_script_caution(outlook);
+    if (caution) {
+        fl_print_warning("%s", caution);
+    }
     g_autofree char *script = g_build_filename(folder, "commands.sh", NULL), *word = fl_shell_word(script);
     fl_note("\nWrote %s; nothing was run. Read the script, and then:\n  sh %s apply HOST:PORT", folder, word);
     return TRUE;
@@ -69,7 +74,7 @@ static gboolean print_advice(const fl_whatif *whatif, const fl_advice *advice, G
 }
 
 static gboolean advise_main(char **argv, GError **error) {
-    g_auto(fl_whatif) whatif = {0};
+    g_auto(fl_whatif) whatif = {.starts_healthy = TRUE};
     g_autofree char *folder = NULL;
     g_auto(GStrv) cost_texts = NULL;
     gboolean force = FALSE;

@@ -82,7 +82,10 @@ char *fl_whatif_begin(fl_whatif *whatif, const fl_command *command, const GOptio
                                                       .overrides = (const char *const *)overrides},
                                   error);
     for (guint i = 0; whatif->study && i < whatif->study->warnings->len; i++) {
-        fl_print_warning("%s", (const char *)whatif->study->warnings->pdata[i]);
+        const char *warning = whatif->study->warnings->pdata[i];
+        if (!whatif->starts_healthy || !strstr(warning, "start=imported")) {
+            fl_print_warning("%s", warning);
+        }
     }
     return whatif->study && fl_whatif_prepare(whatif, error) ? g_strdup(operands[0]) : NULL;
 }

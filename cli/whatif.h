@@ -17,6 +17,7 @@ typedef struct {
     GArray *requirements;
     fl_session session;
     fl_progress progress;
+    gboolean starts_healthy; /* whatever the scenario says, so a hint to start otherwise would mislead */
 } fl_whatif;
 
 void fl_whatif_clear(fl_whatif *whatif);

@@ -9,8 +9,10 @@ enum { NAMED_MAX = 3 };
 /* The topics that drive a figure are the fewest that make this much of it. */
 #define MOST 0.8
 
-/* And those that drive the chance of loss lose this many times as often as the median topic. */
+/* And those that drive the chance of loss lose this many times as often as the median topic. One that is far below
+ * the likeliest is left out, unless it is as far above the median: the sentence is to say how safe the rest are. */
 #define LIKELIER 2
+#define FAR 10
 
 typedef struct {
     const char *name;
@@ -78,9 +80,10 @@ static void add_chances(GStrvBuilder *sentences, const fl_comparison *comparison
                         guint topic_count) {
     g_autoptr(GArray) parts = rank_by(shares, offsetof(fl_share, incidents));
     double median = topic_count / 2 < parts->len ? g_array_index(parts, part, topic_count / 2).amount : 0;
+    double largest = parts->len ? g_array_index(parts, part, 0).amount : 0;
+    double least = MAX(LIKELIER * median, median > 0 ? MIN(largest / FAR, FAR * median) : largest / FAR);
     guint count = 0;
-    while (count < parts->len && g_array_index(parts, part, count).amount >
-                                     MAX(LIKELIER * median, g_array_index(parts, part, 0).amount / 10)) {
+    while (count < parts->len && g_array_index(parts, part, count).amount > least) {
         count++;
     }
     if (count == 0 || !fl_has_ranges(comparison)) {

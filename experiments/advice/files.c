@@ -74,6 +74,8 @@ static GString *write_after(const fl_outlook *outlook) {
     if (json_object_size(overrides) == 0) {
         json_object_del(tree, "overrides");
     }
+    /* So that a run of it can be compared with one of today. */
+    json_object_set_new(tree, "policies", json_pack("{s{}}", subject->study->policies->name));
     return g_string_prepend(fl_scenario_text(tree), "# The cluster once faultline's advice has been taken.\n");
 }
 

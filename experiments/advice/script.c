@@ -6,6 +6,8 @@ static const char opening[] =
     "#   sh commands.sh apply HOST:PORT [COMMAND_CONFIG]\n"
     "#   sh commands.sh undo HOST:PORT [COMMAND_CONFIG]\n"
     "# Either may be run again if it stops. The way back gives each topic its old value as a setting of its own.\n"
+    "# If Strimzi, Terraform or the like manages your topics, change the settings there too, or it will put them "
+    "back.\n"
     "set -eu\n\n"
     "usage='usage: commands.sh apply|undo HOST:PORT [COMMAND_CONFIG]'\n"
     "server=${2:?$usage}\n"
@@ -30,6 +32,11 @@ static const char opening[] =
     "}\n\n"
     "configure() {\n"
     "    kafka configs --alter --entity-type topics --entity-name=\"$1\" --add-config \"$2\"\n"
+    "}\n\n"
+    "# Back to the brokers' value. It is set first, since older tools fail to delete a setting that is not there.\n"
+    "inherit() {\n"
+    "    configure \"$1\" \"$2\"\n"
+    "    kafka configs --alter --entity-type topics --entity-name=\"$1\" --delete-config \"${2%%%%=*}\"\n"
     "}\n\n"
     "by_hand() {\n"
     "    printf 'By hand: %%s\\n' \"$1\"\n"
@@ -98,6 +105,12 @@ static char *say_setting(const char *key, json_t *value, int64_t today, gboolean
                      : g_strdup("force an unclean election once a partition has had no leader for 30 minutes");
 }
 
+/* The brokers may well have a higher one, which the way back must not lower. */
+static gboolean is_guessed(const fl_subject *subject, int32_t topic, const char *key) {
+    json_t *entry = json_array_get(json_object_get(subject->tree, "topics"), (size_t)topic);
+    return json_object_get(subject->study->assumed, key) && !json_object_get(json_object_get(entry, "config"), key);
+}
+
 static void add_settings(GString *text, const fl_outlook *outlook, moment when, gboolean undoing) {
     const fl_cluster *cluster = outlook->subject->cluster;
     for (int32_t topic = 0; topic < cluster->topic_count; topic++) {
@@ -106,12 +119,16 @@ static void add_settings(GString *text, const fl_outlook *outlook, moment when, 
         json_object_foreach(outlook->topic_settings[topic], key, value) {
             int64_t today = today_of(&cluster->topics[topic].config, key);
             if (moment_of(key, value, today) == when) {
-                g_autofree char *setting = say_setting(key, value, today, undoing);
+                gboolean inherits = undoing && when != BY_HAND && is_guessed(outlook->subject, topic, key);
+                g_autofree char *setting = say_setting(key, value, today, undoing && !inherits);
                 g_autofree char *task =
                     g_strconcat(name, g_str_equal(key, "acks") ? ": give its producers " : ": ", setting, NULL);
                 g_autofree char *quoted = g_shell_quote(when == BY_HAND ? task : name);
-                g_string_append_printf(text, when == BY_HAND ? "    by_hand %s%.0s\n" : "    configure %s %s\n", quoted,
-                                       setting);
+                if (when == BY_HAND) {
+                    g_string_append_printf(text, "    by_hand %s\n", quoted);
+                } else {
+                    g_string_append_printf(text, "    %s %s %s\n", inherits ? "inherit" : "configure", quoted, setting);
+                }
             }
         }
     }
@@ -142,16 +159,35 @@ static int32_t a_usable_id(const fl_subject *subject) {
     return subject->cluster->nodes[broker].id;
 }
 
-GString *fl_write_script(const fl_outlook *outlook) {
-    const fl_cluster *cluster = outlook->subject->cluster;
-    gboolean moves = FALSE, elr = json_object_get(outlook->settings, "eligible.leader.replicas.version") != NULL;
-    for (int32_t partition = 0; partition < cluster->partition_count; partition++) {
+static gboolean moves_any(const fl_outlook *outlook) {
+    gboolean moves = FALSE;
+    for (int32_t partition = 0; partition < outlook->subject->cluster->partition_count; partition++) {
         moves |= fl_is_moved(outlook->layout, partition);
     }
+    return moves;
+}
+
+const char *fl_script_caution(const fl_outlook *outlook) {
+    return json_object_get(outlook->subject->study->assumed, "cluster.racks") && moves_any(outlook)
+               ? "the racks are a guess, so these moves may put two replicas in one; if your brokers have racks, "
+                 "import "
+                 "them and ask again"
+               : NULL;
+}
+
+GString *fl_write_script(const fl_outlook *outlook) {
+    const fl_cluster *cluster = outlook->subject->cluster;
+    gboolean moves = moves_any(outlook),
+             elr = json_object_get(outlook->settings, "eligible.leader.replicas.version") != NULL;
     const char *checks = moves ? "    need_in_sync\n    need_as_imported\n" : "    need_in_sync\n";
     GString *text = g_string_new(NULL);
     g_string_printf(text, opening, cluster->config.bandwidth / 2);
-    g_string_append_printf(text, "%s\napply() {\n%s", moves ? moving : "", checks);
+    g_string_append_printf(text, "%s\n", moves ? moving : "");
+    const char *caution = fl_script_caution(outlook);
+    if (caution) {
+        g_string_append_printf(text, "# Caution: %s.\n", caution);
+    }
+    g_string_append_printf(text, "apply() {\n%s", checks);
     add_settings(text, outlook, BEFORE_MOVES, FALSE);
     g_string_append(text, moves ? "    reassign reassignment.json\n" : "");
     add_settings(text, outlook, AFTER_MOVES, FALSE);

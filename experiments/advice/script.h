@@ -5,3 +5,6 @@
 #include "experiments/advice/remedies.h"
 
 GString *fl_write_script(const fl_outlook *outlook);
+
+/* What to know before running it, or NULL. */
+const char *fl_script_caution(const fl_outlook *outlook);

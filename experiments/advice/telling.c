@@ -171,7 +171,7 @@ static char *say_outcome(const fl_advice *advice) {
                 g_string_append_printf(text, "%s%s from %s to %s", lead, subjects[which],
                                        fl_say_figure(comparison, measure, before).text,
                                        fl_say_figure(comparison, measure, after).text);
-                lead = ", ";
+                lead = ", and ";
             }
         }
     }
@@ -310,11 +310,12 @@ static void add_notes(fl_chapter *chapter, const fl_advice *advice) {
     for (guint i = 0; i < advice->notes->len; i++) {
         fl_chapter_say(chapter, FL_BLOCK_NOTE, "%s", (const char *)advice->notes->pdata[i]);
     }
-    fl_chapter_say(chapter, FL_BLOCK_NOTE,
-                   "Today is the policy '%s', with every broker up. A change's figures are for its own topics, without "
-                   "and with it, once the advised changes are made. They come from %s that had no part in picking it. "
-                   "Ranges are 95%%. Unavailable: the time that the average partition takes no writes.",
-                   subject->study->policies->name, advice->outcome->played);
+    fl_chapter_say(
+        chapter, FL_BLOCK_NOTE,
+        "This starts from the policy '%s', with every broker up. A change's figures are for its own topics, without "
+        "and with it, once the advised changes are made. They come from %s that had no part in picking it. "
+        "Ranges are 95%%. Unavailable: the time that the average partition takes no writes.",
+        subject->study->policies->name, advice->outcome->played);
 }
 
 fl_chapter *fl_advice_chapter(const fl_advice *advice) {

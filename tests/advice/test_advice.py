@@ -163,6 +163,31 @@ class Advice(unittest.TestCase):
         self.assertRegex(again.stdout, r"(?s)^Change nothing.*RF 3, min ISR 2, acks=all +6 ")
         self.assertIn("--force", faultline(scenario, "advise", "-o", str(self.folder), status=2).stderr)
 
+    def test_guesses_do_no_harm_on_the_real_cluster(self):
+        rows = (("own", "min.insync.replicas=1", "1"), ("plain", "", "1"), ("wide", "", "1,2,3,4"))
+        described = "".join(
+            f"Topic: {name} PartitionCount: 1 ReplicationFactor: {len(ids.split(','))} Configs: {configs}\n"
+            f"  Topic: {name} Partition: 0 Leader: 1 Replicas: {ids} Isr: {ids.removesuffix(',4')}\n"
+            for name, configs, ids in rows
+        )
+        (self.folder / "topics.txt").write_text(described)
+        for command in ("import topics.txt -o s.yaml", "advise s.yaml -o . --effort 0.1"):
+            done = subprocess.run([PROGRAM, *command.split()], cwd=self.folder, capture_output=True, text=True)
+        self.assertIn("the racks are a guess", done.stderr)
+        self.assertNotIn("start=imported", done.stderr)
+        undone = "\n".join(self.calls("undo")[1])
+        self.assertIn("=own|--add-config|min.insync.replicas=1|", undone)
+        self.assertIn("=plain|--delete-config|min.insync.replicas|", undone)
+        self.assertNotIn("=plain|--add-config|min.insync.replicas=1|", undone)
+
+    def test_a_run_of_after_yaml_compares_with_one_of_today(self):
+        scenario = cluster(topic("a", 1), faults=FAULTS[:1], policies={"today": None, "fast": {"acks": 1}}, trials=30)
+        faultline(scenario, "advise", "-o", str(self.folder), "--effort", "0.1")
+        faultline(scenario, "run", "-o", str(self.folder / "before.db"), "--plain")
+        for command in ("run after.yaml -o after.db --plain", "compare before.db after.db"):
+            done = subprocess.run([PROGRAM, *command.split()], cwd=self.folder, capture_output=True, text=True)
+        self.assertIn("better  time unavailable", done.stdout)
+
     def test_refusals(self):
         self.assertIn("--profile", faultline(cluster(topic("a"), faults=[]), "advise", status=2).stderr)
         for options in (("--minute-cost", "none=1"), ("--minute-cost", "x"), ("--effort", "0"), ("--require", "lost")):
@@ -175,7 +200,8 @@ class Advice(unittest.TestCase):
         page = (self.folder / "s.html").read_text()
         self.assertRegex(
             page,
-            "(?s)class='decision'>Make 1 change.*Keep 3 replicas.*#advice.*#hinges.*What to change.*Keep 3 replicas.*&lt;b&gt;.*hinges on.*faults.crash.for",
+            "(?s)class='decision'>Make 1 change.*Keep 3 replicas.*#advice.*#hinges.*"
+            "What to change.*Keep 3 replicas.*&lt;b&gt;.*hinges on.*faults.crash.for",
         )
 
 

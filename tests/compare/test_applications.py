@@ -95,7 +95,9 @@ class Differences(unittest.TestCase):
 
     def test_a_later_run_that_is_worse_for_a_group_fails(self):
         """With the usual session the group must join again, and cannot commit for 3 s more."""
-        script = CLUSTER + GROUPS + "duration: 1000s\ntrials: 30\nfaults: [{kind: crash, broker: 2, at: 9s, for: 99s}]\n"
+        script = (
+            CLUSTER + GROUPS + "duration: 1000s\ntrials: 30\nfaults: [{kind: crash, broker: 2, at: 9s, for: 99s}]\n"
+        )
         before = run_text("before.db", script, "--set", "session.timeout.ms=300000")
         after = run_text("after.db", script)
         self.assertIn("worse in time unable to commit", faultline("compare", before, after, status=3).stderr)

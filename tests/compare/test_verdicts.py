@@ -171,6 +171,17 @@ class Headlines(unittest.TestCase):
             said("compare", results), rf"% of the unavailability is in {scratch}.*of the loss is in {scratch}"
         )
 
+    def test_the_rest_are_the_ordinary_topics_however_far_the_worst_stands_out(self):
+        topics = [{"name": f"app-{n}", "assignment": [[1]]} for n in range(5)]
+        topics += [{"name": "weak", "assignment": [[2]]}, {"name": "weakest", "assignment": [[3]]}]
+        faults = [
+            {"kind": "disk_loss", "broker": broker, "mtbf": mtbf, "for": "1h"}
+            for broker, mtbf in ((1, "100y"), (2, "2y"), (3, "20d"))
+        ]
+        text = json.dumps({"cluster": {"brokers": 3}, "topics": topics, "faults": faults, "trials": 20})
+        page = said("compare", run_text("rest.db", text, "--record", "totals"))
+        self.assertRegex(page, r"driven by 'weakest' and 'weak'; for any other topic it is about (0.9|1.0)")
+
 
 class Frontier(unittest.TestCase):
     def test_policies_that_are_not_the_baseline_beat_each_other(self):
