@@ -1,4 +1,5 @@
 /* explain.c: the `explain` command. */
+#include "analysis/statistics/series.h"
 #include "analysis/store/schema.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -111,12 +112,8 @@ static gboolean print_story(fl_results results, const fl_stored_incident *incide
     return print_fates(results, incident, story, error);
 }
 
-static gboolean write_shrunk(fl_db *db, const fl_stored_incident *incident, const fl_story *story, const char *output,
-                             GError **error) {
-    fl_shrunk shrunk;
-    if (!fl_shrink(db, incident, story, &shrunk, error)) {
-        return FALSE;
-    }
+/* Takes the scenario. */
+static gboolean write_shrunk(fl_shrunk shrunk, const char *output, GError **error) {
     g_autoptr(GString) text = g_string_new(shrunk.scenario);
     g_free(shrunk.scenario);
     if (!output) {
@@ -124,10 +121,16 @@ static gboolean write_shrunk(fl_db *db, const fl_stored_incident *incident, cons
     } else if (!fl_output_write(output, text, error)) {
         return FALSE;
     }
-    fl_note("Shrank incident %" G_GINT64_FORMAT " from %s and %s to %s and %s, in a scenario of %s.", incident->id,
+    fl_note("Shrank incident %" G_GINT64_FORMAT " from %s and %s to %s and %s, in a scenario of %s.", shrunk.incident,
             fl_say_count(shrunk.faults_before, "fault").text, fl_say_count(shrunk.partitions_before, "partition").text,
             fl_say_count(shrunk.faults, "fault").text, fl_say_count(shrunk.partitions, "partition").text,
             fl_say_time(shrunk.duration_s).text);
+    if (shrunk.has_group || shrunk.has_transactions) {
+        fl_note("It keeps %s%s%s, with the partitions that coordinate them.",
+                shrunk.has_group ? "one consumer group" : "",
+                shrunk.has_group && shrunk.has_transactions ? " and " : "",
+                shrunk.has_transactions ? "the transactions" : "");
+    }
     if (shrunk.hits < shrunk.seeds) {
         fl_note("It turns on timing: %d of %d seeds give it, and the scenario has one of those.", shrunk.hits,
                 shrunk.seeds);
@@ -145,7 +148,9 @@ static gboolean write_shrunk(fl_db *db, const fl_stored_incident *incident, cons
 static gboolean explain_one(fl_results results, const request *asked, const fl_stored_incident *incident,
                             GError **error) {
     g_autoptr(fl_story) story = fl_story_tell(results, incident, error);
-    return story && (asked->shrink ? write_shrunk(results.db, incident, story, asked->output, error)
+    fl_shrunk shrunk;
+    return story && (asked->shrink ? fl_shrink(results.db, incident, story, &shrunk, error) &&
+                                         write_shrunk(shrunk, asked->output, error)
                                    : print_story(results, incident, story, error));
 }
 
@@ -196,8 +201,43 @@ static gboolean refuse(const char *message, GError **error) {
     return FALSE;
 }
 
+static gboolean parse_complaint(fl_db *db, const char *text, fl_complaint *complaint, GError **error) {
+    const char *dot = strrchr(text, '.');
+    complaint->measure = fl_measure_named(dot ? dot + 1 : text);
+    if (!fl_is_of_consumers(complaint->measure) && (dot || complaint->measure != FL_METRIC_HANGING_TRANSACTIONS)) {
+        return refuse(
+            "--metric must be hanging_transactions or, after any consumer group's name and a dot, cannot_read, "
+            "cannot_commit, behind, reprocessed, skipped or max_lag",
+            error);
+    }
+    g_autofree char *name = dot ? g_strndup(text, (gsize)(dot - text)) : NULL;
+    complaint->group =
+        (int)fl_db_integer(db, FL_WHOLE_CLUSTER, "SELECT id FROM consumer_groups WHERE consumer_group = %Q", name);
+    if (name && complaint->group == FL_WHOLE_CLUSTER) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "%s has no consumer group '%s'; the table consumer_groups lists them", db->path, name);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean shrink_complaint(fl_results results, const request *asked, const char *metric, GError **error) {
+    fl_complaint complaint = {.search = asked->search, .incident = asked->incident};
+    if (!parse_complaint(results.db, metric, &complaint, error)) {
+        return FALSE;
+    }
+    g_autoptr(fl_stored_incident) named = asked->incident ? fl_find_incident(results, asked->incident, error) : NULL;
+    if (named) {
+        complaint.search = (fl_incident_search){.policy = named->policy, .trial = named->trial};
+    }
+    fl_shrunk shrunk;
+    return (named || !asked->incident) && fl_shrink_complaint(results.db, &complaint, &shrunk, error) &&
+           write_shrunk(shrunk, asked->output, error);
+}
+
 static gboolean explain_main(char **argv, GError **error) {
-    g_autofree char *incident = NULL, *policy = NULL, *trial = NULL, *top = NULL, *format = NULL, *output = NULL;
+    g_autofree char *incident = NULL, *policy = NULL, *trial = NULL, *top = NULL, *format = NULL, *output = NULL,
+                    *metric = NULL;
     gboolean force = FALSE;
     request asked = {.search = {.trial = -1, .count = LISTED}};
     const GOptionEntry options[] = {
@@ -208,6 +248,8 @@ static gboolean explain_main(char **argv, GError **error) {
         {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "How many incidents to list (default: 10)", "N"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "table, or only the list as csv or json", "FORMAT"},
         {"shrink", 0, 0, G_OPTION_ARG_NONE, &asked.shrink, "Reduce the incident to a short scripted scenario", NULL},
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, "Shrink the worst of this harm to applications",
+         "[GROUP.]METRIC"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The scenario to write (default: stdout)", "SCENARIO"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace the scenario if it exists", NULL},
         {0}};
@@ -218,8 +260,8 @@ static gboolean explain_main(char **argv, GError **error) {
         !fl_format_parse(format, &asked.format, error)) {
         return FALSE;
     }
-    if ((output || force) && !asked.shrink) {
-        return refuse("-o and --force are for the scenario that --shrink writes; add --shrink", error);
+    if ((output || force || metric) && !asked.shrink) {
+        return refuse("-o, --force and --metric are for the scenario that --shrink writes; add --shrink", error);
     }
     if (incident && (policy || trial)) {
         return refuse("an incident's id already says its policy and trial; leave out --policy and --trial", error);
@@ -240,6 +282,9 @@ static gboolean explain_main(char **argv, GError **error) {
         return FALSE;
     }
     fl_results results = {db, fl_replay_to_scratch};
+    if (metric) {
+        return shrink_complaint(results, &asked, metric, error);
+    }
     if (!incident) {
         return explain_worst(results, &asked, error);
     }
@@ -255,6 +300,7 @@ const fl_command fl_explain_command = {
     .summary = "List the worst incidents, tell the story of one, or shrink it to a short scenario",
     .examples = "  faultline explain results/demo.db\n"
                 "  faultline explain results/demo.db --incident 10000003\n"
-                "  faultline explain results/demo.db --shrink -o worst.yaml\n",
+                "  faultline explain results/demo.db --shrink -o worst.yaml\n"
+                "  faultline explain mine.db --shrink --metric billing.skipped\n",
     .main = explain_main,
 };

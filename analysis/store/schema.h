@@ -23,6 +23,10 @@ enum {
 /* Each policy's share of each trial owns this many incident ids, so an id does not depend on what else is recorded. */
 enum { FL_INCIDENT_IDS = 10000000 };
 
+static inline int64_t fl_incident_id(int64_t trial, int policy, int policy_count, int32_t index) {
+    return (trial * policy_count + policy) * FL_INCIDENT_IDS + 1 + index;
+}
+
 /* Beside whole trials, episodes are stored as trials from this number on. With --rare, they are the trials. */
 enum { FL_FIRST_EPISODE = 100000000 };
 

@@ -229,7 +229,7 @@ void fl_write_incidents(fl_writer *writer, const fl_part *part, const fl_outcome
                     "trials, or use --record totals",
                     outcome->incident_count, FL_INCIDENT_IDS);
     }
-    int64_t first_id = (part->trial * writer->layouts->len + part->policy) * FL_INCIDENT_IDS + 1;
+    int64_t first_id = fl_incident_id(part->trial, part->policy, (int)writer->layouts->len, 0);
     for (size_t index = 0; index < outcome->incident_count; index++) {
         const fl_incident *incident = &outcome->incidents[index];
         const fl_cell row[INCIDENT_COLUMNS] = {

@@ -32,13 +32,38 @@ static fl_signature longest_outage(const fl_judge *judge, const fl_trace *trace)
     return longest;
 }
 
-static bool is_hit(const fl_judge *judge, const fl_trace *trace) {
-    for (guint i = 0; i < trace->incidents->len; i++) {
-        if (matches(judge, &g_array_index(trace->incidents, fl_signature, i))) {
-            return !judge->plots || g_hash_table_contains(judge->plots, &trace->plot);
+/* Records go with the traffic that is kept, and vary much with the time of the last commit. */
+static double least_amount(const fl_symptom *wanted, const fl_script *script, const fl_cluster *shrunk) {
+    if (!fl_is_of_consumers(wanted->measure)) {
+        return 1;
+    }
+    return fl_is_share(wanted->measure) ? wanted->amount * 3 / 4
+                                        : wanted->amount / 4 * shrunk->consumers->rate / script->group->rate;
+}
+
+static bool has_symptom(const fl_judge *judge, const fl_script *script, const fl_trace *trace) {
+    double amount = 0;
+    for (guint i = 0; i < trace->symptoms->len; i++) {
+        const fl_symptom *found = &g_array_index(trace->symptoms, fl_symptom, i);
+        if (found->measure == judge->symptom->measure &&
+            (judge->plots || is_on_time(judge, &g_array_index(trace->incidents, fl_signature, found->incident)))) {
+            amount += found->amount;
         }
     }
-    return false;
+    return amount > 0 && (judge->plots || amount >= least_amount(judge->symptom, script, &trace->policy->cluster));
+}
+
+static guint64 plot_of(const fl_judge *judge, const fl_trace *trace) {
+    return trace->plot + (judge->symptom ? trace->subplot : 0);
+}
+
+static bool is_hit(const fl_judge *judge, const fl_script *script, const fl_trace *trace) {
+    bool found = judge->any_incident;
+    for (guint i = 0; !found && i < trace->incidents->len; i++) {
+        found = matches(judge, &g_array_index(trace->incidents, fl_signature, i));
+    }
+    return found && (!judge->symptom || has_symptom(judge, script, trace)) &&
+           (!judge->plots || g_hash_table_contains(judge->plots, &(guint64){plot_of(judge, trace)}));
 }
 
 static int32_t place_in(const GArray *partitions, int32_t partition) {
@@ -58,6 +83,7 @@ static fl_ruling play(fl_judge *judge, const fl_script *script, GHashTable *plot
         return ruling;
     }
     const fl_policy *policy = &study->policies[0];
+    g_autoptr(GArray) partitions = fl_script_partitions(script);
     fl_trial *trial = fl_trial_new(&policy->cluster, policy->faults, policy->fault_count);
     for (int seed = 1; seed <= judge->seeds; seed++) {
         int lacking = judge->hits_needed - ruling.hits;
@@ -65,7 +91,7 @@ static fl_ruling play(fl_judge *judge, const fl_script *script, GHashTable *plot
             break;
         }
         g_auto(fl_trace) trace;
-        fl_trace_init(&trace, policy, place_in(script->partitions, judge->partition));
+        fl_trace_init(&trace, policy, place_in(partitions, judge->partition));
         fl_consumer consumer = fl_trace_consumer(&trace);
         const fl_trial_request request = {.stream = {.seed = (uint64_t)seed},
                                           .duration = study->duration,
@@ -75,10 +101,10 @@ static fl_ruling play(fl_judge *judge, const fl_script *script, GHashTable *plot
         consumer.outcome(consumer.context, fl_trial_run(trial, &request), NULL);
         judge->work_left -= trace.event_count + script->partitions->len;
         ruling.longest = seed == 1 ? longest_outage(judge, &trace) : ruling.longest;
-        if (is_hit(judge, &trace)) {
+        if (is_hit(judge, script, &trace)) {
             ruling.first_seed = ruling.hits++ ? ruling.first_seed : seed;
             if (plots) {
-                g_hash_table_add(plots, g_memdup2(&trace.plot, sizeof trace.plot));
+                g_hash_table_add(plots, g_memdup2(&(guint64){plot_of(judge, &trace)}, sizeof(guint64)));
             }
         }
     }

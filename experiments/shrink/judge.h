@@ -14,9 +14,11 @@ static inline bool fl_nearly_as_long(fl_time length, fl_time other) {
 
 typedef struct {
     fl_signature wanted;
-    fl_time length;    /* of a wanted outage, which may be less than the whole incident */
-    int32_t partition; /* of the whole cluster: the one that must come to harm */
-    int seeds;         /* played from 1 to this */
+    bool any_incident;         /* the symptom alone is wanted, at about that time */
+    const fl_symptom *symptom; /* of the whole cluster, which must come too; or NULL */
+    fl_time length;            /* of a wanted outage, which may be less than the whole incident */
+    int32_t partition;         /* of the whole cluster: the one that must come to harm */
+    int seeds;                 /* played from 1 to this */
     int hits_needed;
     GHashTable *plots; /* if set, the times are free, and the partition's changes must instead be one of these */
     int64_t work_left; /* counts events and partitions, not time, so that the result is the same on any machine */

@@ -5,6 +5,7 @@
 #include "scenario/loader.h"
 #include "scenario/settings.h"
 #include "scenario/writer.h"
+#include "sim/cluster/coordinators.h"
 
 typedef struct {
     const fl_script *script;
@@ -13,6 +14,7 @@ typedef struct {
     int32_t *kept;    /* for each topic, how many of its partitions are left */
     bool *in_play;    /* for each node */
     int topic_count;
+    guint partition_count;
 } stage;
 
 static json_t *text_of(const char *format, double number) {
@@ -56,11 +58,36 @@ static json_t *name_of(const stage *set, int32_t partition) {
     return json_sprintf("%s/%d", topic->name, set->numbers[partition] - 1);
 }
 
+bool fl_reads_topic(const fl_consumer_group *group, int32_t topic) {
+    return bsearch(&topic, group->topics, (size_t)group->topic_count, sizeof topic, fl_compare_indexes) != NULL;
+}
+
+GArray *fl_script_partitions(const fl_script *script) {
+    const fl_cluster *cluster = &script->policy->cluster;
+    GArray *all = g_array_copy(script->partitions);
+    bool read = false;
+    for (guint i = 0; script->group && i < script->partitions->len; i++) {
+        read |= fl_reads_topic(script->group, cluster->partitions[g_array_index(all, int32_t, i)].topic);
+    }
+    if (script->group) {
+        g_array_append_val(all, script->group->coordinator);
+        g_array_append_vals(all, &cluster->topics[script->group->topics[0]].first_partition, !read);
+    }
+    for (guint i = 0; script->transactions && i < all->len; i++) {
+        const fl_topic *topic = &cluster->topics[cluster->partitions[g_array_index(all, int32_t, i)].topic];
+        g_array_append_vals(all, &topic->coordinator, topic->transactional);
+    }
+    fl_sort_without_repeats(all);
+    return all;
+}
+
 static void cast(stage *set) {
     const fl_cluster *cluster = set->cluster;
     const fl_script *script = set->script;
-    for (guint i = 0; i < script->partitions->len; i++) {
-        int32_t partition = g_array_index(script->partitions, int32_t, i);
+    g_autoptr(GArray) partitions = fl_script_partitions(script);
+    set->partition_count = partitions->len;
+    for (guint i = 0; i < partitions->len; i++) {
+        int32_t partition = g_array_index(partitions, int32_t, i);
         set->numbers[partition] = ++set->kept[cluster->partitions[partition].topic];
         set->topic_count += set->numbers[partition] == 1;
         for (int slot = 0; slot < cluster->partitions[partition].slot_count; slot++) {
@@ -115,12 +142,16 @@ static void add_nodes(const stage *set, json_t *out) {
     json_object_set(out, "controllers", voters);
 }
 
-/* Every setting of a cluster that says nothing but its version and mode. */
-static json_t *default_settings(const json_t *settings) {
-    g_autofree char *text = g_strdup_printf("{cluster: {version: \"%s\", mode: %s, brokers: 1}, topics: [{name: t}]}",
+/* A cluster that says nothing but its version and mode, and then `more`. */
+static fl_study *load_defaults(const json_t *settings, const char *more) {
+    g_autofree char *text = g_strdup_printf("{cluster: {version: \"%s\", mode: %s, brokers: 1}, topics: [{name: t}]%s}",
                                             json_string_value(json_object_get(settings, "cluster.version")),
-                                            json_string_value(json_object_get(settings, "cluster.mode")));
-    g_autoptr(fl_study) study = fl_study_load(&(fl_study_request){.path = "defaults", .text = text}, NULL);
+                                            json_string_value(json_object_get(settings, "cluster.mode")), more);
+    return fl_study_load(&(fl_study_request){.path = "defaults", .text = text}, NULL);
+}
+
+static json_t *default_settings(const json_t *settings) {
+    g_autoptr(fl_study) study = load_defaults(settings, "");
     return study ? json_loads(study->policies[0].settings, 0, NULL) : json_object();
 }
 
@@ -185,6 +216,47 @@ static json_t *describe_topic(const stage *set, const fl_topic *topic) {
     return out;
 }
 
+/* The first name that Kafka's hash gives to the same coordinator, among the partitions that are left. */
+static json_t *name_for_coordinator(const stage *set, const char *stem, int32_t coordinator) {
+    int32_t kept = set->kept[set->cluster->partitions[coordinator].topic];
+    json_t *name = json_string(stem);
+    for (int nth = 1; fl_coordinator_partition(json_string_value(name), kept) != set->numbers[coordinator] - 1; nth++) {
+        json_decref(name);
+        name = json_sprintf("%s-%d", stem, nth);
+    }
+    return name;
+}
+
+static json_t *describe_group(const stage *set, const fl_consumer_group *group, const json_t *settings) {
+    const char *client = group->client == FL_CLIENT_LIBRDKAFKA ? "librdkafka" : NULL;
+    json_t *out = json_pack("{so s[] sI so* ss*}", "group", name_for_coordinator(set, group->name, group->coordinator),
+                            "topics", "members", (json_int_t)group->members, "headroom",
+                            group->headroom == 1 ? NULL : text_of("%.9g", group->headroom), "client", client);
+    for (const int32_t *topic = group->topics; topic < group->topics + group->topic_count; topic++) {
+        if (set->kept[*topic]) {
+            json_array_append_new(list_at(out, "topics"), json_string(set->cluster->topics[*topic].name));
+        }
+    }
+    g_autofree char *consumers =
+        g_strdup_printf(", consumers: [{group: g, topics: t, client: %s}]", client ? client : "java");
+    g_autoptr(fl_study) usual = load_defaults(settings, consumers);
+    json_auto_t *config = json_object();
+    FL_EACH_TABLE_KEY(key) {
+        if (usual && key->section == FL_IN_CONSUMER_CONFIG && key->field) {
+            fl_value own = {0};
+            memcpy(&own.integer, (const char *)&group->config + key->field - 1, sizeof own.integer);
+            if (memcmp(&own.integer, (const char *)&usual->policies->cluster.consumers->config + key->field - 1,
+                       sizeof own.integer) != 0) {
+                json_object_set_new(config, key->name, fl_value_json(key, &own, NULL));
+            }
+        }
+    }
+    if (json_object_size(config)) {
+        json_object_set(out, "config", config);
+    }
+    return json_pack("[o]", out);
+}
+
 /* The first topic's settings go to `config`, and the others' differences from those are their own. */
 static json_t *describe_topics(const stage *set, const json_t *defaults, json_t *config) {
     json_t *topics = json_array();
@@ -193,10 +265,15 @@ static json_t *describe_topics(const stage *set, const json_t *defaults, json_t 
         if (!set->kept[index]) {
             continue;
         }
-        json_t *topic = describe_topic(set, &set->cluster->topics[index]);
+        const fl_topic *layout = &set->cluster->topics[index];
+        json_t *topic = describe_topic(set, layout);
         json_auto_t *settings = json_loads(set->script->policy->topic_settings[index], 0, NULL), *own = json_object();
-        add_differences(first ? own : config, settings, first ? first : defaults, FL_AT_TOPIC_CONFIG);
+        add_differences(first ? own : config, settings, first ? first : defaults,
+                        first && layout->internal ? FL_IN_TOPIC_CONFIG : FL_AT_TOPIC_CONFIG);
         first = first ? first : json_incref(settings);
+        if (layout->transactional && set->script->transactions) {
+            json_object_set_new(own, "transactional.id", name_for_coordinator(set, layout->name, layout->coordinator));
+        }
         if (json_object_size(own)) {
             json_object_set(topic, "config", own);
         }
@@ -310,7 +387,7 @@ static bool add_election(const stage *set, const fl_fault *fault, json_t *out) {
             json_array_append_new(names, name_of(set, fault->elect.partitions[i]));
         }
     }
-    if (json_array_size(names) && json_array_size(names) < set->script->partitions->len) {
+    if (json_array_size(names) && json_array_size(names) < set->partition_count) {
         json_object_set(out, "partitions", names);
     }
     return !fault->elect.partitions || json_array_size(names);
@@ -384,9 +461,11 @@ static json_t *describe(const stage *set) {
     bool imported = set->cluster->start || json_object_get(cluster, "down");
     json_auto_t *start = json_pack("{ss* ss*}", "state", imported ? "imported" : NULL, "logs",
                                    set->cluster->starts_empty ? "empty" : NULL);
-    return json_pack("{so sO* so so sO* so sI}", "cluster", cluster, "config", json_object_size(config) ? config : NULL,
-                     "topics", topics, "faults", describe_faults(set), "start", json_object_size(start) ? start : NULL,
-                     "duration", time_of(script->duration), "seed", (json_int_t)script->seed);
+    return json_pack("{so sO* so so* so sO* so sI}", "cluster", cluster, "config",
+                     json_object_size(config) ? config : NULL, "topics", topics, "consumers",
+                     script->group ? describe_group(set, script->group, settings) : NULL, "faults",
+                     describe_faults(set), "start", json_object_size(start) ? start : NULL, "duration",
+                     time_of(script->duration), "seed", (json_int_t)script->seed);
 }
 
 /* A policy's settings hold each of these as one line of YAML. */
@@ -429,7 +508,7 @@ char *fl_script_write(const fl_script *script) {
     g_autofree int32_t *numbers = g_new0(int32_t, cluster->partition_count);
     g_autofree int32_t *kept = g_new0(int32_t, cluster->topic_count);
     g_autofree bool *in_play = g_new0(bool, cluster->node_count);
-    stage set = {script, cluster, numbers, kept, in_play, 0};
+    stage set = {script, cluster, numbers, kept, in_play, 0, 0};
     cast(&set);
     json_auto_t *scenario = describe(&set);
     fl_document *document = fl_document_new("a shrunk scenario");

@@ -15,13 +15,20 @@ typedef struct {
 
 typedef struct {
     const fl_policy *policy;
-    GArray *strikes;    /* by start */
-    GArray *partitions; /* of int32_t, rising */
-    bool every_broker;  /* otherwise only those that have a part to play */
-    fl_time writeback;  /* in place of the cluster's distribution, if not negative */
+    GArray *strikes;                /* by start */
+    GArray *partitions;             /* of int32_t, rising */
+    const fl_consumer_group *group; /* the one that is kept, or NULL */
+    bool transactions;              /* transactional topics stay so */
+    bool every_broker;              /* otherwise only those that have a part to play */
+    fl_time writeback;              /* in place of the cluster's distribution, if not negative */
     fl_time duration;
     int64_t seed;
 } fl_script;
+
+bool fl_reads_topic(const fl_consumer_group *group, int32_t topic);
+
+/* Of int32_t, rising: its partitions, and those that its group and transactions cannot do without. */
+GArray *fl_script_partitions(const fl_script *script);
 
 /* Partitions are numbered afresh from 0, and only settings that differ from the defaults are written. */
 char *fl_script_write(const fl_script *script);

@@ -8,6 +8,8 @@ void fl_trace_init(fl_trace *trace, const fl_policy *policy, int32_t partition) 
                         .strikes = g_array_new(FALSE, FALSE, sizeof(fl_traced_strike)),
                         .returning = g_new0(guint, policy->cluster.node_count),
                         .incidents = g_array_new(FALSE, FALSE, sizeof(fl_signature)),
+                        .symptoms = g_array_new(FALSE, FALSE, sizeof(fl_symptom)),
+                        .hangings = g_array_new(FALSE, FALSE, sizeof(fl_event)),
                         .open_strikes = g_hash_table_new(NULL, NULL),
                         .elections = g_hash_table_new(NULL, NULL),
                         .losses = g_array_new(FALSE, FALSE, sizeof(fl_signature))};
@@ -19,6 +21,8 @@ void fl_trace_clear(fl_trace *trace) {
     g_array_unref(trace->incidents);
     g_hash_table_unref(trace->open_strikes);
     g_array_unref(trace->losses);
+    g_array_unref(trace->symptoms);
+    g_array_unref(trace->hangings);
     g_hash_table_unref(trace->elections);
 }
 
@@ -78,6 +82,25 @@ static void follow_fault(fl_trace *trace, const fl_event *event, int64_t seq) {
     g_hash_table_insert(trace->open_strikes, GSIZE_TO_POINTER(seq), GUINT_TO_POINTER(strikes->len));
 }
 
+static bool is_in_plot(const fl_event *event) {
+    return event->kind <= FL_EVENT_LAST_CHANGE && event->reason != FL_REASON_PREFERRED;
+}
+
+static guint64 hash_after(guint64 hash, const fl_event *event) {
+    uint64_t change = (uint64_t)event->kind << 48 | (uint64_t)event->reason << 40 | (uint64_t)event->elr << 16 |
+                      fl_list_set(event->isr);
+    return (hash ^ change) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+}
+
+static void follow_applications(fl_trace *trace, const fl_event *event) {
+    bool hangs = event->kind == FL_EVENT_HANGING_TRANSACTION;
+    g_array_append_vals(trace->hangings, event, hangs);
+    if (hangs || event->kind == FL_EVENT_GROUP_REJOIN || (is_in_plot(event) && event->partition != trace->partition)) {
+        guint64 hash = hash_after((guint64)event->partition << 32, event);
+        trace->subplot += hash ^ hash >> 29;
+    }
+}
+
 static void follow_partition(fl_trace *trace, const fl_event *event) {
     if (event->kind == FL_EVENT_ELECTION || event->kind == FL_EVENT_UNCLEAN_ELECTION) {
         g_hash_table_insert(trace->elections, GSIZE_TO_POINTER(event->cause), GINT_TO_POINTER(event->reason));
@@ -99,19 +122,18 @@ static void follow_partition(fl_trace *trace, const fl_event *event) {
     if (event->kind == FL_EVENT_ISR_EXPAND && event->time == trace->last_drop.time &&
         event->node == trace->last_drop.node) {
         trace->plot = trace->last_drop.plot;
-    } else if (event->kind <= FL_EVENT_LAST_CHANGE && event->reason != FL_REASON_PREFERRED) {
+    } else if (is_in_plot(event)) {
         if (event->reason == FL_REASON_LAGGING) {
             trace->last_drop = (fl_drop){event->time, event->node, trace->plot};
         }
-        uint64_t change = (uint64_t)event->kind << 48 | (uint64_t)event->reason << 40 | (uint64_t)event->elr << 16 |
-                          fl_list_set(event->isr);
-        trace->plot = (trace->plot ^ change) * UINT64_C(0x9E3779B97F4A7C15) + 1;
+        trace->plot = hash_after(trace->plot, event);
     }
 }
 
 static void follow_events(void *context, const fl_event *events, size_t count) {
     fl_trace *trace = context;
     for (const fl_event *event = events; event < events + count; event++, trace->event_count++) {
+        follow_applications(trace, event);
         if (event->kind == FL_EVENT_FAULT) {
             follow_fault(trace, event, trace->event_count);
         } else if (event->kind == FL_EVENT_RECOVERY) {
@@ -126,6 +148,28 @@ static void follow_events(void *context, const fl_event *events, size_t count) {
     }
 }
 
+static void find_symptoms(fl_trace *trace, const fl_outcome *outcome) {
+    for (const fl_consumer_impact *impact = outcome->impacts; impact < outcome->impacts + outcome->impact_count;
+         impact++) {
+        for (int metric = 0; metric < FL_CONSUMER_METRIC_COUNT; metric++) {
+            const fl_symptom symptom = {impact->incident, FL_MEASURE_COUNT + metric, impact->group,
+                                        trace->policy->cluster.consumers[impact->group].coordinator,
+                                        impact->metrics.values[metric]};
+            g_array_append_vals(trace->symptoms, &symptom, symptom.amount > 0);
+        }
+    }
+    size_t begun = 0;
+    for (guint i = 0; i < trace->hangings->len; i++) {
+        const fl_event *event = &g_array_index(trace->hangings, fl_event, i);
+        while (begun < outcome->incident_count && outcome->incidents[begun].start <= event->time) {
+            begun++;
+        }
+        const fl_symptom symptom = {(int32_t)begun - 1, FL_METRIC_HANGING_TRANSACTIONS, FL_WHOLE_CLUSTER,
+                                    event->partition, 1};
+        g_array_append_vals(trace->symptoms, &symptom, begun > 0);
+    }
+}
+
 /* The outcome's losses are in the order of their events. An incident takes its signature from the largest. */
 static void follow_outcome(void *context, const fl_outcome *outcome, const fl_counted *counted) {
     (void)counted;
@@ -135,6 +179,7 @@ static void follow_outcome(void *context, const fl_outcome *outcome, const fl_co
         const fl_signature signature = {.kind = incident->kind, .start = incident->start, .end = incident->end};
         g_array_append_val(trace->incidents, signature);
     }
+    find_symptoms(trace, outcome);
     g_autofree int64_t *largest = g_new0(int64_t, outcome->incident_count);
     for (size_t i = 0, own = 0; i < outcome->loss_count; i++) {
         const fl_loss *loss = &outcome->losses[i];

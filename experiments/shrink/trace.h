@@ -1,6 +1,7 @@
 /* trace.h: what the shrinker needs to know of a trial: its faults, and what became of one partition. */
 #pragma once
 
+#include "analysis/statistics/series.h"
 #include "experiments/run/parcel.h"
 #include "experiments/shrink/script.h"
 
@@ -11,6 +12,15 @@ typedef struct {
     fl_reason loss;     /* how the partition's records went, if it lost any */
     fl_reason election; /* and, if they were cut to match a leader, how that leader was chosen */
 } fl_signature;
+
+/* One harm that applications came to in an incident. */
+typedef struct {
+    int32_t incident;
+    int measure;       /* one of consumers, or FL_METRIC_HANGING_TRANSACTIONS */
+    int32_t group;     /* or FL_WHOLE_CLUSTER for a transaction */
+    int32_t partition; /* the group's coordinator, or where the transaction hung */
+    double amount;     /* seconds, records or transactions */
+} fl_symptom;
 
 typedef struct {
     fl_time time;
@@ -34,12 +44,15 @@ typedef struct {
     GArray *strikes;   /* of fl_traced_strike */
     GArray *incidents; /* of fl_signature, one for each of the trial's */
     guint64 plot;      /* a hash of the partition's changes, in order, but for preferred elections */
+    guint64 subplot;   /* and of what befell the others and the applications, in any order */
+    GArray *symptoms;  /* of fl_symptom */
 
     GHashTable *open_strikes; /* a fault event's seq, to its strike's index + 1 */
     guint *returning;         /* for each node, the index + 1 of the strike from which it is coming back */
     GArray *losses;           /* of fl_signature, one for each of the partition's loss events */
     GHashTable *elections;    /* the seq of a cause, to the reason of the partition's election that followed from it */
     guint last_ended;         /* the index + 1 of a strike */
+    GArray *hangings;         /* of fl_event */
     fl_drop last_drop;        /* of a lagging follower */
     int64_t event_count;
 } fl_trace;

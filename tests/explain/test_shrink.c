@@ -136,6 +136,87 @@ static void incidents_of_every_kind_come_again_when_run(void **state) {
     }
 }
 
+#define APPLICATIONS(orders, offsets, state)                                                             \
+    "cluster: {brokers: 6, racks: 3, client_redeploy: 1s}\n"                                             \
+    "topics:\n"                                                                                          \
+    "  - {name: other, assignment: [[4, 5, 6], [5, 6, 4]], rate: 10/s}\n"                                \
+    "  - {name: orders, assignment: [" orders "], rate: 200/s, config: {transactional.id: shop}}\n"      \
+    "  - {name: __consumer_offsets, assignment: [" offsets "], rate: 1/s}\n"                             \
+    "  - {name: __transaction_state, assignment: [" state "], rate: 1/s}\n"                              \
+    "consumers:\n"                                                                                       \
+    "  - {group: a, topics: [other, orders], client: librdkafka, config: {session.timeout.ms: 20000}}\n" \
+    "  - {group: b, topics: orders, config: {isolation.level: read_committed}}\n"
+
+#define SPREAD "[4, 5, 6], [5, 6, 4]"
+
+static const char *shrink_for(const char *metric) {
+    return fl_shell(0,
+                    "faultline explain big.db --shrink --metric %s -o small.yaml --force"
+                    " && faultline run small.yaml -o small.db --force >/dev/null && cat small.yaml",
+                    metric)
+        .out;
+}
+
+static double of_group(const char *metric) {
+    return fl_number("small.db", "SELECT %s FROM consumer_trials", metric);
+}
+
+/* 'a' hashes to 97, and so to the second of two partitions. One member takes 3 s to join again, and skips those. */
+static void a_group_that_loses_its_offsets_is_kept(void **state) {
+    (void)state;
+    const char *small = shrink(APPLICATIONS(
+        SPREAD, "[4, 5, 6], [1]", SPREAD) "faults:\n"
+                                          "  - {name: wipe, kind: disk_loss, broker: 1, at: 100d, for: 10s}\n" NOISE);
+    assert_string_equal(fl_rows("small.db", "SELECT consumer_group, fault FROM consumer_groups, faults"), "a|wipe");
+    assert_string_equal(fl_rows("small.db", "SELECT count(*) FROM partitions"), "2");
+    assert_contains(small, "client: librdkafka");
+    assert_contains(small, "session.timeout.ms: 20000");
+    assert_null(strstr(small, "transactional.id"));
+    assert_true(of_group("skipped") > 0 && fl_number("small.db", "SELECT lost FROM trials") > 0);
+}
+
+/* The worst incident is the loss on broker 3. 'a' reads 20 s again, less up to a heartbeat, plus up to a commit. */
+static void a_metric_picks_the_incident_and_the_group(void **state) {
+    (void)state;
+    shrink(APPLICATIONS("[3], [2]", "[4, 5, 6], [1]",
+                        SPREAD) "faults:\n"
+                                "  - {name: coordinator, kind: crash, broker: 1, at: 50d, for: 1h}\n"
+                                "  - {name: data, kind: crash, broker: 2, at: 70d, for: 5h}\n"
+                                "  - {name: wipe, kind: disk_loss, broker: 3, at: 100d, for: 1m}\n" NOISE);
+    assert_string_equal(fl_rows("small.db", "SELECT fault, (SELECT count(*) FROM consumer_groups) FROM faults"),
+                        "wipe|0");
+    shrink_for("reprocessed");
+    assert_string_equal(fl_rows("small.db", "SELECT consumer_group, fault FROM consumer_groups, faults"),
+                        "a|coordinator");
+    assert_between(of_group("reprocessed") / fl_number("small.db", "SELECT rate FROM consumer_groups"), 17, 25);
+    assert_between(fl_number("small.db", "SELECT duration_s FROM run"), 45, 180);
+    shrink_for("b.cannot_read");
+    assert_string_equal(fl_rows("small.db", "SELECT consumer_group, fault FROM consumer_groups, faults"), "b|data");
+    assert_true(of_group("cannot_read") > 0);
+    assert_contains(fl_shell(2, "faultline explain big.db --shrink --metric b.skipped").err, "nothing to shrink");
+    assert_contains(fl_shell(2, "faultline explain big.db --shrink --metric c.skipped").err, "no consumer group 'c'");
+    assert_contains(fl_shell(2, "faultline explain big.db --shrink --metric lost").err, "must be hanging_transactions");
+}
+
+static void transactions_are_kept_if_one_hangs_or_their_coordinator_stalls_a_reader(void **state) {
+    (void)state;
+    const char *small =
+        shrink(APPLICATIONS("[4, 5, 6], [1, 2]", SPREAD,
+                            "[3], [3]") "config: {unclean.leader.election.enable: true}\nfaults:\n"
+                                        "  - {name: state, kind: crash, broker: 3, at: 50d, for: 9d}\n"
+                                        "  - {name: follower, kind: crash, broker: 2, at: 100d, for: 5h}\n"
+                                        "  - {name: leader, kind: crash, broker: 1, at: 2403h, for: 1d}\n" NOISE);
+    for (int round = 0; round < 2; round++) {
+        assert_contains(round ? shrink_for("hanging_transactions") : small, "transactional.id");
+        assert_string_equal(fl_rows("small.db", "SELECT fault FROM faults"), "follower\nleader");
+        assert_string_equal(fl_rows("small.db", "SELECT hanging_transactions, count(*) FROM trials, partitions"),
+                            "1|2");
+    }
+    assert_contains(shrink_for("b.cannot_read"), "read_committed");
+    assert_string_equal(fl_rows("small.db", "SELECT fault, count(*) FROM faults, partitions"), "state|3");
+    assert_true(of_group("cannot_read") > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_year_shrinks_to_the_two_faults_behind_an_unclean_election),
@@ -145,6 +226,9 @@ int main(void) {
         folder_test(a_neighbour_is_kept_if_it_decides_the_log_directory),
         folder_test(a_cut_around_a_rack_stays_one_fault_and_names_stay_text),
         folder_test(actions_and_an_imported_state_are_carried_over),
+        folder_test(a_group_that_loses_its_offsets_is_kept),
+        folder_test(a_metric_picks_the_incident_and_the_group),
+        folder_test(transactions_are_kept_if_one_hangs_or_their_coordinator_stalls_a_reader),
         folder_test(incidents_of_every_kind_come_again_when_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
