@@ -128,6 +128,7 @@ static void clear_queues(fl_sim *sim) {
     sim->incidents.count = sim->losses.count = sim->batched = 0;
     sim->replan = sim->finished = sim->incident_open = false;
     sim->connections.listed.count = sim->connections.queued.count = 0;
+    sim->connections.joins = 0;
     fl_timers_cancel_all(&sim->timers);
     fl_timers_cancel_all(&sim->alarms);
 }

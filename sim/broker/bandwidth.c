@@ -1,6 +1,7 @@
 #include "sim/broker/bandwidth.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "sim/measure/events.h"
 
@@ -188,6 +189,16 @@ static void count_receivers(fl_sim *sim, int change) {
     }
 }
 
+/* In a large cluster these lists would otherwise come to a fifth of all memory. */
+static void give_back_room(fl_fetcher *fetcher) {
+    enum { WORTH_KEEPING = 512 };
+    if (fetcher->laggards.capacity > WORTH_KEEPING) {
+        free(fetcher->laggards.items);
+        free(fetcher->arrivals.items);
+        *fetcher = (fl_fetcher){0};
+    }
+}
+
 static void drop_finished_receivers(fl_sim *sim) {
     size_t kept = 0;
     for (size_t i = 0; i < sim->receivers.count; i++) {
@@ -197,6 +208,7 @@ static void drop_finished_receivers(fl_sim *sim) {
             sim->receivers.items[kept++] = node;
         } else {
             fetcher->receiving = false;
+            give_back_room(fetcher);
             fl_emit_lag(sim, node, 0);
             fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_CATCH_UP), FL_NEVER);
         }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/clients/batches.h"
+#include "sim/measure/incidents.h"
 #include "sim/metadata/min_isr.h"
 
 static const double linger = 5 * FL_MILLISECOND; /* linger.ms: a producer sends no more often than this */
@@ -92,6 +93,9 @@ void fl_connection_carry(const fl_visit *visit, int slot, int change) {
     if (connection) {
         connection->carried.count += change;
         connection->carried.rate += change * visit->partition->rate;
+        if (visit->sim->recording.level != FL_RECORD_TOTALS && visit->sim->incident_open) {
+            fl_incident_carry(visit, connection, change);
+        }
         if (change > 0 && visit->topic->has_diverted) {
             fl_notes(visit)->diverted = connection->diverted;
         }

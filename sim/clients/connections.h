@@ -11,12 +11,6 @@ void fl_connections_free(fl_connections *connections);
 /* Puts the connections to a partition's brokers as they are when a trial starts. */
 void fl_connections_restore(fl_sim *sim, int32_t partition);
 
-/* The one to the broker in `slot`, or NULL. */
-static inline fl_connection *fl_connection_to(const fl_visit *visit, int slot) {
-    int32_t index = visit->sim->connections.of_slot[visit->partition->first_slot + slot];
-    return index == FL_NO_CONNECTION ? NULL : &visit->sim->connections.all[index];
-}
-
 /* The partition becomes writable through the broker in `slot` if `change` is 1, and ceases to be if it is -1. */
 void fl_connection_carry(const fl_visit *visit, int slot, int change);
 

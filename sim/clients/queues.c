@@ -30,11 +30,6 @@ static void note_for_visit(const fl_visit *visit, const fl_connection *connectio
     fl_note_for_visit(visit->sim, visit->index);
 }
 
-static void join_incident(const fl_visit *visit, const fl_connection *connection) {
-    (void)connection;
-    fl_join_incident(visit);
-}
-
 static void tell_outage(const fl_visit *visit, const fl_connection *connection) {
     fl_emit_partition(visit, FL_EVENT_OUTAGE, FL_REASON_NONE, FL_NO_SLOT, visit->sim->now - connection->held_from);
 }
@@ -49,7 +44,7 @@ static void hold(fl_sim *sim, fl_connection *connection) {
         sim->troubled += connection->carried.count;
         fl_traffic_block(sim, topic, connection->carried);
         if (sim->recording.level != FL_RECORD_TOTALS) {
-            for_each_carried(sim, connection, join_incident);
+            fl_carried_join_incident(sim, connection);
         }
     }
 }

@@ -22,11 +22,43 @@ void fl_worsen_incident(fl_sim *sim, fl_incident_kind kind) {
     incident->kind = kind > incident->kind ? kind : incident->kind;
 }
 
+static fl_connection *in_present_incident(const fl_sim *sim, fl_connection *connection) {
+    if (connection->incident != (int32_t)sim->incidents.count) {
+        connection->incident = (int32_t)sim->incidents.count;
+        connection->counted = connection->joined = 0;
+    }
+    return connection;
+}
+
+void fl_carried_join_incident(fl_sim *sim, fl_connection *connection) {
+    fl_incident *incident = fl_open_incident(sim);
+    incident->partitions += connection->carried.count - in_present_incident(sim, connection)->counted;
+    connection->counted = connection->carried.count;
+    connection->joined = ++sim->connections.joins;
+}
+
+__attribute__((noinline)) void fl_incident_carry(const fl_visit *visit, fl_connection *connection, int change) {
+    fl_partition_notes *notes = fl_notes(visit);
+    if (in_present_incident(visit->sim, connection)->joined > notes->carried_after && change < 0) {
+        notes->incident = connection->incident;
+    }
+    connection->counted += notes->incident == connection->incident ? change : 0;
+    notes->carried_after = visit->sim->connections.joins;
+}
+
 void fl_join_incident(const fl_visit *visit) {
     fl_sim *sim = visit->sim;
     fl_incident *incident = fl_open_incident(sim);
+    fl_connection *carrier =
+        visit->roles->status & FL_UNWRITABLE ? NULL : fl_connection_to(visit, visit->roles->writer);
+    if (carrier) {
+        fl_incident_carry(visit, carrier, -1);
+    }
     incident->partitions += fl_notes(visit)->incident != (int32_t)sim->incidents.count;
     fl_notes(visit)->incident = (int32_t)sim->incidents.count;
+    if (carrier) {
+        fl_incident_carry(visit, carrier, 1);
+    }
 }
 
 /* Returns the number, from 1, of the incident that this partition now belongs to. */

@@ -13,6 +13,11 @@ void fl_worsen_incident(fl_sim *sim, fl_incident_kind kind);
 /* Counts the partition in the incident under way, once. */
 void fl_join_incident(const fl_visit *visit);
 
+/* The same for all that a connection carries, with no visit to each. So it is told of each that comes (`change` is 1)
+ * or goes (-1) in an incident. */
+void fl_carried_join_incident(fl_sim *sim, fl_connection *connection);
+void fl_incident_carry(const fl_visit *visit, fl_connection *connection, int change);
+
 /* A leader has taken office without some acknowledged records. */
 void fl_note_doomed_records(const fl_visit *visit);
 

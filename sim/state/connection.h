@@ -17,9 +17,11 @@ typedef struct {
     int32_t parked;    /* partitions whose requests the broker does not answer until its followers have them */
     bool listed, held; /* nothing else gets through while it is held */
     int32_t topic;
-    fl_time held_from; /* when the first such request is sent, while any is parked */
-    double diverted;   /* how much of the flowing clock has gone to other partitions, while it was held */
-    fl_clocks stopped; /* its topic's, at `held_from` */
+    fl_time held_from;         /* when the first such request is sent, while any is parked */
+    double diverted;           /* how much of the flowing clock has gone to other partitions, while it was held */
+    fl_clocks stopped;         /* its topic's, at `held_from` */
+    int32_t incident, counted; /* so many of those that it carries are counted in that incident */
+    int32_t joined;            /* the last time that they joined it together, as fl_connections.joins counts; or 0 */
 } fl_connection;
 
 typedef struct {
@@ -37,7 +39,7 @@ typedef struct {
 typedef struct {
     fl_connection *all;
     fl_connection_layout *layouts;
-    int32_t count;
+    int32_t count, joins;
     int32_t *of_slot;
     int32_t *partitions;
     FL_ARRAY(fl_connection *) listed; /* those with a parked partition, or that are yet to be released */

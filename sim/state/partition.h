@@ -87,6 +87,7 @@ typedef struct {
     int32_t incident;      /* the last that counted this partition; these two count from 1 */
     int32_t doomed_in;     /* the incident in which a leader was elected without acknowledged records, or 0 */
     int32_t wiped_in;      /* the last incident in which it was wiped, or 0 */
+    int32_t carried_after; /* fl_connections.joins as it last became writable, in an incident */
     int32_t first_pair;    /* into fl_sim.forks */
     fl_cause doomed_by, woken_by;
 } fl_partition_notes;

@@ -55,6 +55,12 @@ static inline fl_partition_notes *fl_notes(const fl_visit *visit) {
     return &visit->sim->notes[visit->index];
 }
 
+/* The producer's, to the broker in `slot`; or NULL. */
+static inline fl_connection *fl_connection_to(const fl_visit *visit, int slot) {
+    int32_t index = visit->sim->connections.of_slot[visit->partition->first_slot + slot];
+    return index == FL_NO_CONNECTION ? NULL : &visit->sim->connections.all[index];
+}
+
 static inline fl_slot_set fl_all_slots(const fl_visit *visit) {
     return (fl_slot_set)((1U << visit->slot_count) - 1);
 }

@@ -136,6 +136,7 @@ static void observe(void *context, fl_sim *sim) {
     for (int32_t index = 0; index < sim->cluster->partition_count && !watch->broken; index++) {
         fl_partition_watch *seen = &watch->partitions[index];
         fl_check_state(watch, index);
+        fl_note_troubled(watch, index);
         if (first) {
             fl_check_first_size(watch, &watch->after.partitions[index]);
             fl_logs_begin(watch, index);
@@ -171,6 +172,7 @@ static void begin_watch(fl_watch *watch, const fl_study *study) {
                         .unread_time = g_new0(double, cluster->consumer_count),
                         .rolls = g_new0(fl_roll_watch, study->policies[0].fault_count),
                         .nodes = g_new0(fl_node_watch, cluster->node_count),
+                        .troubled = g_array_new(FALSE, TRUE, sizeof(int32_t)),
                         .events = g_array_new(FALSE, FALSE, sizeof(fl_event))};
     for (int32_t node = 0; node < cluster->node_count; node++) {
         watch->nodes[node].in_contact_since = watch->nodes[node].heard_at = -FL_NEVER;
@@ -204,6 +206,7 @@ static void end_watch(fl_watch *watch) {
     g_free(watch->nodes);
     g_free(watch->rolls);
     g_array_unref(watch->events);
+    g_array_unref(watch->troubled);
 }
 
 static void check_end(fl_watch *watch, const fl_outcome *outcome) {

@@ -75,11 +75,12 @@ void fl_recall_queueing(fl_watch *watch, const fl_picture *picture) {
         fl_partition *shown = picture->partitions[index].partition;
         const fl_partition *live = &watch->live->partitions[index];
         fl_partition_watch *seen = &watch->partitions[index];
+        seen->first_tail = watch->steps == 1 ? shown->tail_start : seen->first_tail;
         if (shown->roles.flowing && shown->tail_start == seen->last_queued.kept) {
             shown->tail_start = MAX(shown->tail_start, seen->last_queued.seen);
         } else if (picture == &watch->after) {
             bool only_in_picture = !shown->roles.flowing && live->roles.flowing;
-            seen->last_queued.kept = only_in_picture ? live->tail_start : -1;
+            seen->last_queued.kept = !only_in_picture ? -1 : live->visited ? live->tail_start : seen->first_tail;
             seen->last_queued.seen = shown->tail_start;
         }
     }

@@ -42,6 +42,24 @@ static void check_against_watch(fl_watch *watch, const fl_outcome *outcome) {
                "%u events came, not %" PRId64, watch->events->len, outcome->event_count);
 }
 
+void fl_note_troubled(fl_watch *watch, int32_t partition) {
+    size_t incident = watch->live->incidents.count;
+    fl_partition_watch *seen = &watch->partitions[partition];
+    g_array_set_size(watch->troubled, (guint)incident + 1);
+    if (watch->after.partitions[partition].roles->status && seen->troubled_in != incident) {
+        seen->troubled_in = incident;
+        g_array_index(watch->troubled, int32_t, incident - 1)++;
+    }
+}
+
+/* More may count: those that only lost records, or were in trouble for part of one step. */
+static void check_partitions_of(fl_watch *watch, const fl_incident *incident, size_t number) {
+    int32_t least = number < watch->troubled->len ? g_array_index(watch->troubled, int32_t, number) : 0;
+    FL_REQUIRE(incident->partitions >= least && incident->partitions <= watch->policy->cluster.partition_count, watch,
+               FL_NO_PARTITION, "an incident counts each partition once", "number %zu has %d, and %d were seen", number,
+               incident->partitions, least);
+}
+
 static void check_incidents(fl_watch *watch, const fl_outcome *outcome) {
     double lost = 0;
     double unwritable_s = 0;
@@ -57,6 +75,7 @@ static void check_incidents(fl_watch *watch, const fl_outcome *outcome) {
                        (incident->kind == FL_INCIDENT_LOSS) == (incident->lost > 0) &&
                        incident->unwritable_s <= most_s * (1 + 1e-9) && incident->cause < outcome->event_count,
                    watch, FL_NO_PARTITION, "incidents are whole, and in order", "number %zu is not", i);
+        check_partitions_of(watch, incident, i);
         lost += (double)incident->lost;
         unwritable_s += incident->unwritable_s;
     }

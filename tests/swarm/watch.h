@@ -53,6 +53,7 @@ typedef struct {
     GArray *growth[FL_SLOTS_MAX]; /* where each log has ended; only if the power may fail */
 
     fl_time unwritable_since;
+    size_t troubled_in; /* the last incident in which it was seen in trouble, from 1 */
     fl_wait lagging[FL_SLOTS_MAX];
     fl_time in_step_at[FL_SLOTS_MAX]; /* Kafka's lastCaughtUpTime is no earlier */
     fl_wait leaderless, off_preferred, with_unclean_candidate;
@@ -64,6 +65,7 @@ typedef struct {
     struct {
         int64_t kept, seen; /* its tail's start in the model, and in the picture */
     } last_queued;
+    int64_t first_tail;
 
     int8_t loaded_by;                 /* the replica that coordinates, if it is of an internal topic */
     fl_time loads_until, hangs_until; /* at least, as a coordinator; and its last stable offset */
@@ -137,6 +139,7 @@ struct fl_watch {
     fl_controller_watch controller;
     fl_roll_watch *rolls; /* by fault */
     GArray *events;
+    GArray *troubled; /* for each incident, how many partitions were seen in trouble */
     int64_t steps;
     fl_time now;
 
@@ -230,6 +233,7 @@ void fl_note_cut(fl_watch *watch, const fl_visit *now, int slot, int64_t end); /
 void fl_check_power_cuts(fl_watch *watch, int32_t partition);
 
 /* outcome_rules.c: the metrics and incidents, against the checker's own sums. */
+void fl_note_troubled(fl_watch *watch, int32_t partition);
 void fl_check_outcome(fl_watch *watch, const fl_outcome *outcome);
 
 /* repeat_rules.c: plays the trial again, unwatched. */
