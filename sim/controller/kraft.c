@@ -69,6 +69,7 @@ static fl_time next_contact(const fl_sim *sim, const fl_broker *broker) {
     return next_registration(sim, broker, free_at);
 }
 
+/* After any change to a broker. Once it is out of contact its heartbeats stop, and its session begins to run out. */
 static void review(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     bool in_contact = fl_reaches_quorum(sim, node);
