@@ -116,7 +116,9 @@ void fl_catch_up_aim(const fl_visit *visit) {
         bool steady =
             visit->roles->watermark == FL_WATERMARK_STEADY && visit->roles->target == visit->replicas[slot].source;
         bool early = !steady && fl_isr_admits_early(visit, (int)slot);
-        if (early || !fl_set_has(visit->aimed, (int)slot)) {
+        /* A move may have ended, and its throttle with it, since this visit aimed the follower. */
+        bool freed = laggard_of(visit, (int)slot)->quota == FL_THROTTLED && !visit->state->adding;
+        if (early || freed || !fl_set_has(visit->aimed, (int)slot)) {
             fl_log_skip_aged(visit, (int)slot, visit->replicas[slot].source);
             double position = fl_greater(position_of(visit, (int)slot), (double)visit->replicas[slot].end);
             fl_count_laggard(visit->sim, visit->nodes[slot], laggard_of(visit, (int)slot), -1);
