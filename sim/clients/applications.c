@@ -158,7 +158,9 @@ static void meet_leader(const fl_visit *visit) {
     int8_t leader = visit->state->leader;
     if (leader == FL_NO_SLOT || visit->sim->nodes[visit->nodes[leader]].phase < FL_SERVING) {
         clientele->leader = FL_NO_SLOT;
-    } else if (leader != clientele->leader && fl_set_has(visit->roles->leading, leader)) {
+    } else if (leader != clientele->leader && fl_set_has(visit->roles->leading, leader) &&
+               fl_view(visit, leader)->leader_epoch == visit->state->leader_epoch) {
+        /* A zombie that is elected again takes up leading only once it hears so. */
         clientele->leader = leader;
         clientele->unsettled = true;
         meet_new_leader(visit, clientele);

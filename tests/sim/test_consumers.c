@@ -36,6 +36,16 @@ static void a_stalled_group_works_off_its_lag(void **state) {
     assert_contains(fl_shell(0, "faultline explain s.db").out, "rdkafka");
 }
 
+/* Broker 2 leads on as a zombie, and is elected again before it has heard any news. It has kept every commit. */
+static void a_zombie_that_is_elected_again_loses_no_offsets(void **state) {
+    (void)state;
+    fl_play_trials(5, CLUSTER(", mode: zookeeper, version: '3.7'") TOPICS("[2]") GROUPS
+                   "faults: [{kind: isolate, broker: 2, from: [brokers, controllers], at: 4s, for: 60s},"
+                   " {kind: crash, broker: [1, 3], at: 55s, for: 5m}]");
+    assert_between(fl_number("s.db", "SELECT count(*) FROM events WHERE reason = 'offsets_lost'"), 0, 0);
+    assert_between(of("java", "skipped"), 0, 0);
+}
+
 /* It is back with nothing, and elected when broker 3 returns. One member rejoins in 3 s. */
 static void lost_offsets_make_a_group_skip_or_read_all_again(void **state) {
     (void)state;
@@ -96,6 +106,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(without_its_coordinator_java_reads_on_and_librdkafka_stops_after_a_session),
         folder_test(a_stalled_group_works_off_its_lag),
+        folder_test(a_zombie_that_is_elected_again_loses_no_offsets),
         folder_test(lost_offsets_make_a_group_skip_or_read_all_again),
         folder_test(lost_commits_are_read_again_only_if_the_group_has_rebalanced_since),
         folder_test(a_transactional_producer_stops_with_its_coordinator),

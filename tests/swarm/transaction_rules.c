@@ -127,7 +127,7 @@ void fl_transactions_pass_time(fl_watch *watch, fl_time since) {
 /* It replays all that compaction and retention have left. One broker's partitions take turns. */
 static void begin_load(fl_watch *watch, const fl_visit *after) {
     fl_kept kept = fl_kept_of(after);
-    double records = (double)after->replicas[after->state->leader].epoch_start;
+    double records = (double)after->replicas[after->state->leader].end;
     double each = after->topic->record_size / after->sim->config.coordinator_load * FL_SECOND;
     watch->partitions[after->index].loads_until = watch->now + (fl_time)(MAX(MIN(records, kept.least) - 1, 0) * each);
     watch->loads_done_by = MAX(watch->loads_done_by, watch->now) + (fl_time)(MIN(records, kept.most + 1) * each) + 1;
@@ -158,7 +158,8 @@ void fl_transactions_follow_step(fl_watch *watch, int32_t partition) {
     /* A process that is only paused keeps what it has loaded. */
     if (leader == FL_NO_SLOT || after->sim->nodes[after->nodes[leader]].phase < FL_SERVING) {
         seen->loaded_by = FL_NO_SLOT;
-    } else if (topic_of(after)->internal && fl_set_has(after->roles->leading, leader) && seen->loaded_by != leader) {
+    } else if (topic_of(after)->internal && fl_set_has(after->roles->leading, leader) && seen->loaded_by != leader &&
+               fl_view(after, leader)->leader_epoch == after->state->leader_epoch) {
         seen->loaded_by = leader;
         begin_load(watch, after);
     }
