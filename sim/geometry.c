@@ -87,7 +87,9 @@ void fl_geometry_build(fl_sim *sim) {
     for (int32_t index = 0; index < cluster->partition_count; index++) {
         add_traffic(sim, index);
         sim->partitions[index].commit_lag = time_commit(sim, index);
-        sim->topics[cluster->partitions[index].topic].commit_lag_sum += sim->partitions[index].commit_lag;
+        fl_topic_run *topic = &sim->topics[cluster->partitions[index].topic];
+        topic->commit_lag_sum += sim->partitions[index].commit_lag;
+        topic->longest_commit_lag = fl_max(topic->longest_commit_lag, (fl_time)sim->partitions[index].commit_lag);
     }
     for (int32_t node = cluster->broker_count - cluster->spare_count; node < cluster->broker_count; node++) {
         mirror(sim, node);

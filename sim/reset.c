@@ -62,6 +62,7 @@ static void reset_topic(fl_sim *sim, int32_t index) {
                                         .has_applications = sim->topics[index].has_applications,
                                         .total_rate = sim->topics[index].total_rate,
                                         .commit_lag_sum = sim->topics[index].commit_lag_sum,
+                                        .longest_commit_lag = sim->topics[index].longest_commit_lag,
                                         .admitted = 1,
                                         .clocks.pace = sim->intensity,
                                         .key = key,

@@ -82,8 +82,9 @@ static void release(fl_sim *sim, fl_connection *connection) {
 
 /* Until then its partitions' records only wait. Afterwards some fail or are sent twice, which each must work out. */
 static fl_time harmless_until(const fl_sim *sim, const fl_connection *connection) {
-    const fl_topic_config *config = &sim->topics[connection->topic].config;
-    fl_time patience = fl_from_ms(config->delivery_timeout_ms);
+    const fl_topic_run *topic = &sim->topics[connection->topic];
+    const fl_topic_config *config = &topic->config;
+    fl_time patience = fl_from_ms(config->delivery_timeout_ms) - topic->longest_commit_lag;
     return connection->held_from +
            (config->enable_idempotence ? patience : fl_min(patience, fl_from_ms(config->request_timeout_ms)));
 }

@@ -51,6 +51,7 @@ typedef struct {
     int64_t hanging_transactions;
     int64_t refusals_told; /* in events */
     double commit_lag_sum;
+    fl_time longest_commit_lag;
 } fl_topic_run;
 
 static inline bool fl_has_trouble(const fl_topic_run *topic) {
