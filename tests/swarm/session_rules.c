@@ -52,7 +52,7 @@ static bool is_in_contact(const fl_sim *sim, int32_t node) {
 static void note_heartbeats(fl_watch *watch, const fl_sim *sim, int32_t node) {
     fl_node_watch *seen = &watch->nodes[node];
     const fl_broker *broker = &sim->nodes[node];
-    if (!is_in_contact(sim, node) || (is_kraft(sim) && broker->record == FL_FENCE)) {
+    if (!is_in_contact(sim, node) || (is_kraft(sim) && broker->record != FL_NO_RECORD)) {
         seen->in_contact_since = watch->now;
     } else if (watch->now - seen->in_contact_since > heartbeat_interval(sim)) {
         seen->heard_at = MAX(seen->heard_at, watch->now - heartbeat_interval(sim));

@@ -1,5 +1,6 @@
 /* state_rules.c: the controller's state is sound, and each replica has the role that its broker's health gives it. */
 #include "sim/broker/replication.h"
+#include "sim/state/arrivals.h"
 #include "sim/state/health.h"
 #include "sim/state/links.h"
 #include "tests/swarm/watch.h"
@@ -232,10 +233,21 @@ static bool was_left_down(const fl_watch *watch, int32_t node) {
     return watch->policy->cluster.nodes[node].down && !started;
 }
 
+/* A follower that is gone for good stays in the ISR until a record comes, which may be after the trial. */
+static bool alarms_await_records(const fl_watch *watch) {
+    bool all = true;
+    for (int32_t index = 0; index < watch->policy->cluster.partition_count; index++) {
+        const fl_visit *now = &watch->before.partitions[index];
+        all &= !now->partition->has_alarm || (now->state->isr & ~now->roles->leading & ~fl_following(now) &&
+                                              (int64_t)fl_arrived(now) == now->partition->sent);
+    }
+    return all;
+}
+
 /* A broker's timer for its partitions is not cancelled when they cease to need it, and then does nothing. A disk
  * is looked at again for as long as it might fill. */
 static void check_at_rest(fl_watch *watch, const fl_sim *sim) {
-    size_t idle = 0;
+    size_t idle = sim->alarms.heap.count && alarms_await_records(watch);
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         bool needed = false;
         FL_EACH_HELD(held, &sim->holdings, node) {
