@@ -7,16 +7,17 @@
 #include "experiments/advice/files.h"
 #include "experiments/advice/script.h"
 #include "experiments/advice/telling.h"
-#include "scenario/units.h"
 
 static gboolean read_costs(char **texts, const fl_study *study, GArray *costs, GError **error) {
     for (; texts && *texts; texts++) {
         const char *equals = strrchr(*texts, '=');
         g_autofree char *group = equals ? g_strndup(*texts, (gsize)(equals - *texts)) : NULL;
         fl_minute_cost cost;
-        if (!fl_find_group(study, group, &cost.group, error) ||
-            !fl_parse_number(equals ? equals + 1 : *texts, &cost.records, error)) {
+        if (!fl_find_group(study, group, &cost.group, error)) {
             g_prefix_error(error, "--minute-cost: ");
+            return FALSE;
+        }
+        if (!fl_parse_minute_cost(equals ? equals + 1 : *texts, &cost.records, error)) {
             return FALSE;
         }
         g_array_append_val(costs, cost);

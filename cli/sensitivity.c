@@ -4,7 +4,6 @@
 #include "cli/text.h"
 #include "cli/whatif.h"
 #include "experiments/sensitivity/telling.h"
-#include "scenario/units.h"
 
 static gboolean print_sensitivity(const fl_whatif *whatif, const fl_sensitivity *found, GError **error) {
     if (whatif->format == FL_FORMAT_TABLE) {
@@ -37,8 +36,7 @@ static gboolean sensitivity_main(char **argv, GError **error) {
     if (!path || !fl_find_group(whatif.study, group, &question.group, error)) {
         return FALSE;
     }
-    if (cost && !fl_parse_number(cost, &question.minute_cost, error)) {
-        g_prefix_error(error, "--minute-cost: ");
+    if (cost && !fl_parse_minute_cost(cost, &question.minute_cost, error)) {
         return FALSE;
     }
     if (cost && whatif.requires) {

@@ -1,5 +1,7 @@
 #include "cli/whatif.h"
 
+#include <math.h>
+
 #include "cli/require.h"
 #include "cli/sheet.h"
 #include "cli/text.h"
@@ -88,6 +90,22 @@ char *fl_whatif_begin(fl_whatif *whatif, const fl_command *command, const GOptio
         }
     }
     return whatif->study && fl_whatif_prepare(whatif, error) ? g_strdup(operands[0]) : NULL;
+}
+
+gboolean fl_parse_minute_cost(const char *text, double *records, GError **error) {
+    gsize length = strlen(text);
+    double factor = g_str_has_suffix(text, "k") ? 1e3 : g_str_has_suffix(text, "M") ? 1e6 : 1;
+    g_autofree char *number = g_strndup(text, length - (factor > 1));
+    if (strchr(text, '%') || !fl_parse_number(number, records, NULL) ||
+        !(*records >= 0 && isfinite(*records * factor))) {
+        g_set_error(error, FL_ERROR, FL_ERROR_INPUT,
+                    "--minute-cost is '%s'; give a number of records, such as 50000 or 50k: what a minute's outage "
+                    "costs you, over what one lost record does",
+                    text);
+        return FALSE;
+    }
+    *records *= factor;
+    return TRUE;
 }
 
 gboolean fl_find_group(const fl_study *study, const char *name, int *group, GError **error) {

@@ -30,6 +30,9 @@ char *fl_whatif_begin(fl_whatif *whatif, const fl_command *command, const GOptio
 /* Readies the session for the study, from the options that are set. */
 gboolean fl_whatif_prepare(fl_whatif *whatif, GError **error);
 
+/* A count of records, which may end in k or M as those that are printed do. */
+gboolean fl_parse_minute_cost(const char *text, double *records, GError **error);
+
 /* The index of the study's group, or FL_WHOLE_CLUSTER for a NULL name. */
 gboolean fl_find_group(const fl_study *study, const char *name, int *group, GError **error);
 

@@ -93,7 +93,7 @@ class Advice(unittest.TestCase):
     def test_unclean_election_follows_the_price_and_spares_state(self):
         topics = topic("pay"), topic("logs"), topic("__consumer_offsets"), topic("table", cleanup_policy="compact")
         scenario = cluster(*topics, groups={"cheap": ["logs", "__*", "table"]})
-        advice = answer(scenario, "advise", "--minute-cost", "cheap=1e7")
+        advice = answer(scenario, "advise", "--minute-cost", "cheap=10M")
         self.assertEqual(advised(advice), {"allow-unclean": ["logs"]})
         even = next(each["break_even"] for each in advice["classes"] if each["topics"] == ["logs"])
         self.assertEqual(advised(answer(scenario, "advise", "--minute-cost", f"cheap={even / 3}", *QUICK)), {})
@@ -190,7 +190,7 @@ class Advice(unittest.TestCase):
 
     def test_refusals(self):
         self.assertIn("--profile", faultline(cluster(topic("a"), faults=[]), "advise", status=2).stderr)
-        for options in (("--minute-cost", "none=1"), ("--minute-cost", "x"), ("--effort", "0"), ("--require", "lost")):
+        for options in (("--minute-cost", "none=1"), ("--minute-cost", "$5"), ("--effort", "0"), ("--require", "lost")):
             self.assertIn(options[0], faultline(cluster(topic("a")), "advise", *options, status=2).stderr)
 
     def test_the_report_shows_both(self):
