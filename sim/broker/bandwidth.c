@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "sim/broker/throttle.h"
 #include "sim/measure/events.h"
 
 static const double batch_share = 0.02;
@@ -35,25 +36,13 @@ FL_RARE void fl_fetcher_open(fl_sim *sim, int32_t node) {
     *FL_PUSH(sim->receivers) = node;
 }
 
-FL_RARE static void count_throttled(fl_sim *sim, int32_t node, const fl_laggard *laggard, int change) {
-    size_t brokers = (size_t)sim->cluster->broker_count;
-    if (!sim->throttled_flows) {
-        sim->throttled_flows = fl_allocate(brokers * brokers, sizeof *sim->throttled_flows);
-    }
-    fl_broker *sender = &sim->nodes[laggard->sender];
-    sim->throttled_flows[(size_t)node * brokers + laggard->sender] += change;
-    sender->throttled_followers += change;
-    sender->throttle_spent =
-        sender->throttled_followers ? sender->throttle_spent + change * (double)laggard->escort : 0;
-}
-
 void fl_count_laggard(fl_sim *sim, int32_t node, const fl_laggard *laggard, int change) {
     fl_fetcher *fetcher = &sim->nodes[node].fetcher;
     fetcher->takers[laggard->quota] += change;
     fetcher->traffic += change * (double)laggard->traffic;
     sim->sending[laggard->sender] += change;
     if (laggard->quota == FL_THROTTLED) {
-        count_throttled(sim, node, laggard, change);
+        fl_count_throttled(sim, node, laggard, change);
     }
     /* Slow followers fall behind one by one, and those that only fall further behind need no plan. */
     bool all_slow =
@@ -61,27 +50,6 @@ void fl_count_laggard(fl_sim *sim, int32_t node, const fl_laggard *laggard, int 
     fetcher->replan |= !all_slow || laggard->drift <= 0 || fetcher->takers[FL_OWN_SPEED] <= 1 ||
                        sim->now > fetcher->planned_at + lag_report_time;
     sim->replan = true;
-}
-
-/* ReplicationQuotaManager, at both ends: a sender shares its throttle equally among the followers under it. */
-static double throttle_of(const fl_sim *sim, int32_t node) {
-    if (!sim->nodes[node].fetcher.takers[FL_THROTTLED]) {
-        return INFINITY;
-    }
-    double sent = 0;
-    for (int32_t other = 0; other < sim->cluster->broker_count; other++) {
-        const fl_broker *sender = &sim->nodes[other];
-        int32_t flows = sim->throttled_flows[node * sim->cluster->broker_count + other];
-        if (flows) {
-            double left = fl_greater(sender->throttle - sender->throttle_spent * sim->intensity, 0);
-            sent += left * flows / sender->throttled_followers;
-        }
-    }
-    return fl_lesser(sent, sim->nodes[node].throttle);
-}
-
-static bool differs(double rate, double planned) {
-    return rate != planned && !(fabs(rate - planned) <= batch_share * fl_lesser(fabs(rate), fabs(planned)));
 }
 
 /* The bytes a microsecond that a broker has beyond the live traffic of its replicas; below 0 if that is too much. */
@@ -96,28 +64,30 @@ static double spare_bandwidth(const fl_sim *sim, int32_t node) {
     return spare;
 }
 
+/* Throttled followers need no such pool, as each is held to its own sender. */
 static double spare_of_senders(const fl_sim *sim) {
     double spare = 0;
+    bool pooled = false;
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         if (sim->sending[node]) {
             spare += sim->config.bandwidth / FL_SECOND - sim->nodes[node].outflow * sim->intensity;
+            pooled |= sim->sending[node] > sim->nodes[node].throttled_followers;
         }
     }
-    return spare;
+    return pooled ? spare : INFINITY;
 }
 
-static void set_speeds(const fl_sim *sim, fl_fetcher *fetcher) {
+static void set_speeds(fl_sim *sim, int32_t node) {
+    fl_fetcher *fetcher = &sim->nodes[node].fetcher;
     double unthrottled = fetcher->takers[FL_UNTHROTTLED];
     double throttled = fetcher->takers[FL_THROTTLED];
     double total = fl_greater(fetcher->planned_spare + fetcher->traffic * sim->intensity, 0);
-    double for_throttled =
-        fl_lesser(total * throttled / fl_greater(unthrottled + throttled, 1), fetcher->planned_throttle);
-    fetcher->speed[FL_THROTTLED] = for_throttled / fl_greater(throttled, 1);
+    double for_throttled = throttled ? fl_share_throttle(sim, node, total * throttled / (unthrottled + throttled)) : 0;
     fetcher->speed[FL_UNTHROTTLED] = (total - for_throttled) / fl_greater(unthrottled, 1);
 }
 
 static double bytes_to_go(const fl_fetcher *fetcher, const fl_laggard *laggard) {
-    return laggard->behind - fetcher->served[laggard->quota] + laggard->drift * fetcher->clock;
+    return laggard->behind - laggard->share * fetcher->served[laggard->quota] + laggard->drift * fetcher->clock;
 }
 
 static float end_of_batch(const fl_sim *sim, const fl_fetcher *fetcher, float first) {
@@ -138,9 +108,9 @@ static float time_arrivals(const fl_sim *sim, fl_fetcher *fetcher, float within)
     fetcher->arrivals.count = 0;
     const fl_laggard *from = fetcher->laggards.items;
     for (const fl_laggard *laggard = from + fetcher->laggards.count; laggard-- != from;) {
-        if (laggard->behind + laggard->drift * clock_by_then <= served_by_then[laggard->quota]) {
+        if (laggard->behind + laggard->drift * clock_by_then <= laggard->share * served_by_then[laggard->quota]) {
             double gap = bytes_to_go(fetcher, laggard);
-            double gain = fetcher->speed[laggard->quota] - laggard->drift * sim->intensity;
+            double gain = laggard->share * fetcher->speed[laggard->quota] - laggard->drift * sim->intensity;
             float left = gain > 0 ? (float)fl_greater(gap / gain, 0) : gain == 0 && gap <= 0 ? 0 : INFINITY;
             *FL_PUSH(fetcher->arrivals) = (fl_arrival){laggard->replica, left};
             first = left < first ? left : first;
@@ -159,7 +129,7 @@ static int64_t records_to_go(const fl_fetcher *fetcher) {
 
 static void plan(fl_sim *sim, int32_t node) {
     fl_fetcher *fetcher = fl_fetcher_now(sim, &sim->nodes[node].fetcher);
-    set_speeds(sim, fetcher);
+    set_speeds(sim, node);
     float soon = end_of_batch(sim, fetcher, 0);
     float last = time_arrivals(sim, fetcher, soon);
     if (last > soon) {
@@ -224,10 +194,9 @@ void fl_bandwidth_plan(fl_sim *sim) {
         int32_t node = sim->receivers.items[i];
         fl_fetcher *fetcher = &sim->nodes[node].fetcher;
         double spare = fl_lesser(spare_bandwidth(sim, node), supply);
-        double throttle = throttle_of(sim, node);
-        if (fetcher->replan || differs(spare, fetcher->planned_spare) || differs(throttle, fetcher->planned_throttle)) {
+        if (fetcher->replan || fl_rate_differs(spare, fetcher->planned_spare) ||
+            (fetcher->takers[FL_THROTTLED] && fl_throttles_changed(sim, node))) {
             fetcher->planned_spare = spare;
-            fetcher->planned_throttle = throttle;
             plan(sim, node);
         }
     }

@@ -1,7 +1,7 @@
 /* bandwidth.h: how fast followers catch up.
  * A broker's followers take equal shares of what its live traffic leaves, and of what its rack and zone have to spare.
  * On the sending side only the total is limited: all receivers together get no more than all senders have to spare.
- * A throttle binds each sender as well as each receiver.
+ * The replicas that a reassignment adds are also held to throttle.h.
  * One timer for each broker finishes followers in batches, late by at most 2% of their time or 0.1 s. */
 #pragma once
 

@@ -17,7 +17,8 @@ static fl_laggard *laggard_of(const fl_visit *visit, int slot) {
 }
 
 static double fetched_records(const fl_visit *visit, const fl_fetcher *fetcher, const fl_laggard *laggard) {
-    return (fetcher->served[laggard->quota] + laggard->own_speed * fetcher->clock) * visit->topic->per_byte;
+    return (laggard->share * fetcher->served[laggard->quota] + laggard->own_speed * fetcher->clock) *
+           visit->topic->per_byte;
 }
 
 double fl_catch_up_reach(const fl_visit *visit, int slot) {
@@ -50,6 +51,7 @@ static void aim(const fl_visit *visit, int slot, double position, bool early) {
     int64_t entry = early ? fl_isr_entry_offset(visit, slot) : -1;
     laggard->quota = (uint8_t)quota_of(visit, slot);
     laggard->to_end = entry <= visit->replicas[slot].end;
+    laggard->share = 1;
     laggard->own_speed = 0;
     if (laggard->quota == FL_OWN_SPEED) {
         laggard->own_speed = laggard->traffic * (float)fl_speed_of(visit->sim, visit->nodes[slot], visit->index, false);
@@ -101,7 +103,8 @@ void fl_catch_up_stop(const fl_visit *visit, int slot) {
 
 double fl_catch_up_speed(const fl_visit *visit, int slot) {
     const fl_laggard *laggard = laggard_of(visit, slot);
-    return (fetcher_of(visit, slot)->speed[laggard->quota] + laggard->own_speed * visit->sim->intensity) *
+    return (laggard->share * fetcher_of(visit, slot)->speed[laggard->quota] +
+            laggard->own_speed * visit->sim->intensity) *
            visit->topic->per_byte;
 }
 

@@ -72,7 +72,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     fl_applications applications;
     fl_health *health;
     int32_t *sending;         /* for each broker, the followers that catch up from it */
-    int32_t *throttled_flows; /* those under a throttle, by receiver and then sender; made when first needed */
+    fl_flow *throttled_flows; /* those under a throttle, by receiver and then sender; made when first needed */
     int32_t abnormal;         /* nodes whose health is not the normal one */
 
     /* One for each slot of each partition. */

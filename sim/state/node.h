@@ -9,12 +9,13 @@
 typedef enum { FL_UNTHROTTLED, FL_THROTTLED, FL_OWN_SPEED, FL_QUOTAS } fl_quota;
 
 /* A follower that is catching up. Both lines are in terms of its broker's fl_fetcher, so time passes at no cost:
- *   offset = origin + (served + own_speed x clock) / record size
- *   bytes to go = behind - served + drift x clock */
+ *   offset = origin + (share x served + own_speed x clock) / record size
+ *   bytes to go = behind - share x served + drift x clock */
 typedef struct {
     double origin, behind;
     float own_speed, drift, traffic; /* bytes a microsecond; traffic is the partition's mean */
     float escort;                    /* under a throttle, what the sender spends of it on followers that are in sync */
+    float share;                     /* of its quota's speed: 1, unless a throttled sender has less to give */
     float per_byte;                  /* records */
     fl_held_replica replica;
     uint16_t sender;
@@ -26,6 +27,12 @@ typedef struct {
     fl_held_replica replica;
     float time_left; /* as of the last plan */
 } fl_arrival;
+
+/* The throttled followers on one broker that catch up from another. */
+typedef struct {
+    int32_t followers;
+    float planned_limit; /* for each of them */
+} fl_flow;
 
 /* A broker's followers that are catching up. */
 typedef struct {
@@ -115,6 +122,7 @@ typedef struct {
     double traffic, healthy_traffic; /* bytes a microsecond, of all its replicas */
     double outflow;                  /* likewise, to the followers of the partitions that prefer it */
     double throttle;                 /* likewise, each way, for replicas that are being added */
+    double throttled_traffic;        /* of the followers that catch up from it under one */
     double throttle_spent;           /* of that, on sending those partitions to followers in sync */
     int32_t throttled_followers;     /* that catch up from it */
 } fl_broker;

@@ -155,6 +155,22 @@ static void a_throttle_binds_the_leader_too(void **state) {
     assert_between(fl_number("s.db", "SELECT max(time_s) / 60 FROM events WHERE reason = 'caught_up'"), 100, 102);
 }
 
+/* Broker 1 gives each of its four followers 2.5 MB/s, which leaves broker 3 with 7.5 MB/s for its other one. */
+static void each_new_replica_is_held_to_its_own_sender(void **state) {
+    (void)state;
+    const char *scenario =
+        "cluster: {brokers: 6}\nduration: 2h\nconfig: {retention.ms: -1}\n"
+        "topics: [{name: t, assignment: [[1], [1], [1], [1], [2]], rate: 0/s, sizes: [10GB, 10GB, 10GB, 10GB, 10GB]}]\n"
+        "faults: [{name: m, kind: reassign, assignment: {t/0: [3], t/1: [4], t/2: [5], t/3: [6], t/4: [3]}, at: 0s}]";
+    const char *limits[] = {"--set faults.m.throttle=10MB/s", "--set cluster.bandwidth=10MB/s"};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        play_text(scenario, limits[i]);
+        assert_string_equal(fl_rows("s.db", "SELECT group_concat(end) FROM (SELECT CAST(time_s AS INT) AS end"
+                                            " FROM events WHERE reason = 'caught_up' ORDER BY partition)"),
+                            "4000,4000,4000,4000,1333");
+    }
+}
+
 static void unclean_elections_are_told_apart_by_their_cause(void **state) {
     (void)state;
     const char *outage =
@@ -278,6 +294,7 @@ int main(void) {
         folder_test(sessions_that_began_together_end_in_any_order),
         folder_test(a_follower_that_copies_nothing_stops_readers_as_one_that_is_cut_off_does),
         folder_test(a_throttle_binds_the_leader_too),
+        folder_test(each_new_replica_is_held_to_its_own_sender),
         folder_test(unclean_elections_are_told_apart_by_their_cause),
         folder_test(a_slow_broker_costs_in_proportion_to_its_partitions),
         folder_test(replicas_of_one_size_fill_their_disks_together),

@@ -6,8 +6,6 @@
 
 static const double stale_share = 0.02; /* a plan stands until its rates change by this much */
 
-enum { SEVERAL = -1 };
-
 /* Bytes since the last step. Each replica's count is off by up to a record. */
 typedef struct {
     double bytes, rounding;
@@ -15,7 +13,6 @@ typedef struct {
 
 typedef struct {
     transfer received, throttled_in, throttled_out;
-    int32_t sender; /* of its throttled followers: one more than the node, or SEVERAL */
     bool held_back; /* some follower here is throttled, or has reached its leader */
 } broker_transfers;
 
@@ -34,8 +31,7 @@ static void add_partition(broker_transfers *brokers, const fl_visit *was, const 
         add(&receiver->received, records, now->topic->record_size);
         if (throttled) {
             add(&receiver->throttled_in, records, now->topic->record_size);
-            int32_t sender = now->nodes[follower->source] + 1;
-            receiver->sender = receiver->sender && receiver->sender != sender ? SEVERAL : sender;
+            add(&brokers[now->nodes[follower->source]].throttled_out, records, now->topic->record_size);
         }
         receiver->held_back |= throttled || follower->end + 1 >= now->replicas[follower->source].end;
     }
@@ -67,13 +63,6 @@ void fl_check_bandwidth(fl_watch *watch, fl_time elapsed) {
     g_autofree broker_transfers *brokers = g_new0(broker_transfers, sim->cluster->broker_count);
     for (int32_t index = 0; index < sim->cluster->partition_count; index++) {
         add_partition(brokers, &watch->after.partitions[index], &watch->before.partitions[index]);
-    }
-    /* The model shares a receiver's total equally, even among followers whose senders have less to give. */
-    for (const broker_transfers *from = brokers; from < brokers + sim->cluster->broker_count; from++) {
-        if (from->sender > 0) {
-            brokers[from->sender - 1].throttled_out.bytes += from->throttled_in.bytes;
-            brokers[from->sender - 1].throttled_out.rounding += from->throttled_in.rounding;
-        }
     }
     double seconds = (double)elapsed / FL_SECOND;
     double least = least_share(sim) * seconds * (1 - stale_share);

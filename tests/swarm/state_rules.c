@@ -176,7 +176,8 @@ static bool stays_unwritable(const fl_watch *watch, const fl_visit *now) {
     for (int32_t index = 0; topic->transactional && index < cluster->partition_count; index++) {
         const fl_visit *other = &watch->before.partitions[index];
         bool needed = index == topic->coordinator || (other->topic == now->topic && other->partition->rate > 0);
-        stays |= needed && (is_misconfigured(other) || other->state->leader == FL_NO_SLOT || other->state->adding);
+        stays |= needed && (is_misconfigured(other) || other->state->leader == FL_NO_SLOT ||
+                            fl_set_size(other->state->isr) < fl_copies_needed(other, other->state));
     }
     return stays;
 }
