@@ -318,8 +318,8 @@ def storage() -> list[str]:
             study.exceeds(local, network, LOST)
             and study.ratio(local, network, P_LOSS) < 1.1
             and study.share(local, "*disk*", "lost") > 0.5,
-            f"Local disks hardly raise the chance of loss, but lose {say(study.ratio(local, network, LOST), 2)} times as"
-            " many records: when one dies amid a wider outage, its broker can be elected empty under its old id.",
+            f"Local disks hardly raise the chance of loss, but lose {say(study.ratio(local, network, LOST), 2)} times"
+            " as many records: when one dies amid a wider outage, its broker can be elected empty under its old id.",
         ),
         study.claim(
             study.exceeds(local, tiered, LOST) and study.ratio(tiered, network, LOST) < 1.2,
