@@ -4,8 +4,8 @@
 #include "sim/state/arrivals.h"
 
 fl_watermark fl_watermark_of(const fl_visit *visit, int leader) {
-    fl_slot_set awaited =
-        (fl_maximal_isr(visit, leader) | (visit->lingering & visit->state->assigned)) & ~fl_slot_bit(leader);
+    fl_slot_set expected = visit->lingering & visit->state->assigned & ~visit->roles->catching_up;
+    fl_slot_set awaited = (fl_maximal_isr(visit, leader) | expected) & ~fl_slot_bit(leader);
     if (awaited & ~fl_followers_of(visit, leader, fl_following(visit)) ||
         fl_holds_high_watermark(fl_view(visit, leader), &visit->topic->config, visit->sim->rules)) {
         return FL_WATERMARK_HELD;

@@ -15,6 +15,17 @@ static void survey_slow(fl_visit *visit, int slot) {
     visit->no_clients |= leading > 0 ? 0 : bit;
 }
 
+/* Partition.maybeIncrementLeaderHW also waits for a replica outside the ISR, if that may join and was caught up lately.
+ * A new process may not join until it has fetched. The leader looks again only after an append or a fetch, and an
+ * acks=all request that waits lets no append in: so that wait goes on when a failed directory's broker stops. */
+static bool is_expected_back(const fl_visit *visit, int slot, bool dir_failed) {
+    const fl_replica *replica = &visit->replicas[slot];
+    bool eligible = fl_set_has(visit->usable, slot) || (dir_failed && visit->topic->config.acks == FL_ACKS_ALL);
+    return eligible && (dir_failed || !fl_set_has(visit->state->isr, slot)) &&
+           visit->sim->now < fl_lag_deadline(visit, slot) &&
+           visit->sim->nodes[visit->nodes[slot]].up_at <= replica->caught_up_at;
+}
+
 __attribute__((noinline)) static void survey_unusual(fl_visit *visit) {
     const fl_sim *sim = visit->sim;
     FL_EACH_SLOT(slot, visit->unusual) {
@@ -26,10 +37,9 @@ __attribute__((noinline)) static void survey_unusual(fl_visit *visit) {
             visit->serving &= ~bit;
             visit->fetching &= ~bit;
         }
-        if (broker->reported_dirs >> dir & 1) {
-            visit->lingering |= sim->now < fl_lag_deadline(visit, (int)slot) ? visit->usable & bit : 0;
-            visit->usable &= ~bit;
-        }
+        bool dir_failed = broker->reported_dirs >> dir & 1;
+        visit->lingering |= is_expected_back(visit, (int)slot, dir_failed) ? bit : 0;
+        visit->usable &= dir_failed ? ~bit : visit->usable;
         visit->stale |= broker->stale ? bit : 0;
         if (broker->slow_faults) {
             survey_slow(visit, (int)slot);
