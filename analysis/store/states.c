@@ -87,6 +87,15 @@ static fl_cell list_cell(const fl_cluster *cluster, int32_t partition, fl_slot_l
     return fl_text(text);
 }
 
+/* In replica order, and then those that a reassignment has removed: Kafka leaves them in. */
+static fl_slot_list elr_of(const fl_event *event) {
+    fl_slot_list elr = fl_list_filter(event->replicas, event->elr);
+    FL_EACH_SLOT(slot, event->elr & ~fl_list_set(event->replicas)) {
+        elr = fl_list_append(elr, (int)slot);
+    }
+    return elr;
+}
+
 static void write_state(fl_states *states, const fl_event *event, const entry *key) {
     const fl_cluster *cluster = states->cluster;
     int32_t partition = event->partition;
@@ -95,7 +104,7 @@ static void write_state(fl_states *states, const fl_event *event, const entry *k
         fl_integer(states->next_id),
         broker_cell(cluster, partition, event->leader),
         list_cell(cluster, partition, event->isr, texts[0]),
-        list_cell(cluster, partition, fl_list_filter(event->replicas, event->elr), texts[1]),
+        list_cell(cluster, partition, elr_of(event), texts[1]),
         list_cell(cluster, partition, event->replicas, texts[2]),
         broker_cell(cluster, partition, event->last_known_leader),
         list_cell(cluster, partition, fl_list_filter(event->replicas, event->adding), texts[3]),

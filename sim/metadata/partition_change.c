@@ -85,6 +85,11 @@ fl_decision fl_decide_reassignment(fl_partition_state *state, fl_slot_list targe
     state->replicas = target | fl_list_filter(leaving_order, state->removing) << (4 * fl_list_size(target));
 
     fl_decision decision = fl_decide(state, proposal, policy);
+    /* LeaderAcceptor looks for an eligible replica's directory in the old assignment, and the request fails. */
+    if (decision.basis == FL_REASON_ELR && !fl_set_has(before.assigned, state->leader)) {
+        *state = before;
+        return (fl_decision){.changed = false};
+    }
     if (!decision.changed && (state->replicas != before.replicas || state->removing != before.removing)) {
         decision.changed = true;
         state->partition_epoch++;
