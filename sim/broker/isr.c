@@ -1,5 +1,6 @@
 #include "sim/broker/isr.h"
 
+#include "sim/broker/backoff.h"
 #include "sim/broker/high_watermark.h"
 #include "sim/metadata/commit.h"
 #include "sim/metadata/min_isr.h"
@@ -79,7 +80,11 @@ bool fl_isr_expand(fl_visit *visit) {
         return false;
     }
     int32_t epoch = state->leader_epoch;
+    fl_slot_set adding = state->adding;
     propose(visit, 0, first_to_fetch(visit, ready));
+    if (state->leader_epoch != epoch) {
+        fl_back_off_if_throttled(visit, adding & ~state->adding);
+    }
     return state->leader_epoch != epoch || outside & (outside - 1);
 }
 

@@ -1,5 +1,6 @@
 #include "sim/broker/replication.h"
 
+#include "sim/broker/backoff.h"
 #include "sim/broker/catch_up.h"
 #include "sim/broker/high_watermark.h"
 #include "sim/log/log.h"
@@ -126,6 +127,9 @@ fl_wanted_roles fl_give_up_roles(fl_visit *visit) {
         FL_EACH_SLOT(slot, fl_following(visit)) {
             misled |= (fl_slot_set)((visit->replicas[slot].source != fl_view(visit, (int)slot)->leader) << slot);
         }
+    }
+    if (visit->roles->backing_off && fl_followers_back_off(visit)) {
+        wanted.following = 0;
     }
     FL_EACH_SLOT(slot, visit->roles->leading & (visit->deposed | ~wanted.leading)) {
         step_down(visit, (int)slot);

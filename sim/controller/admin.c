@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/broker/backoff.h"
 #include "sim/clients/producer.h"
 #include "sim/clients/traffic.h"
 #include "sim/metadata/elections.h"
@@ -44,7 +45,9 @@ void fl_admin_elect(fl_sim *sim, int32_t partition, bool unclean) {
     fl_visit visit;
     fl_visit_begin(&visit, sim, partition);
     if (!unclean) {
+        int8_t former = visit.state->leader;
         fl_elect_preferred(&visit);
+        fl_back_off_at_handover(&visit, former);
     } else if (visit.state->leader == FL_NO_SLOT) {
         fl_elect(&visit, FL_ELECT_FORCED, FL_REASON_OPERATOR, FL_NO_SLOT);
     }

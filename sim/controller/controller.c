@@ -1,5 +1,6 @@
 #include "sim/controller/controller.h"
 
+#include "sim/broker/backoff.h"
 #include "sim/controller/election_tasks.h"
 #include "sim/measure/events.h"
 #include "sim/metadata/elections.h"
@@ -35,6 +36,9 @@ static void leave_isr(fl_visit *visit, int slot, const void *detail) {
         visit->usable = usable;
     }
     fl_commit(visit, &proposal, how->reason, slot);
+    if (leads && how->reason == FL_REASON_SHUTDOWN) {
+        fl_back_off_at_handover(visit, slot);
+    }
 }
 
 static void leave_isrs(fl_sim *sim, int32_t node, fl_reason reason) {

@@ -47,7 +47,8 @@ typedef struct {
     bool retrying : 1; /* the producer has had an error, and has not got through since */
     bool refused : 1;  /* its last was NOT_ENOUGH_REPLICAS */
     bool stalls_transactions : 1;
-    bool rerouting : 1; /* the producer has yet to learn of a new leader */
+    bool backing_off : 1; /* the followers do not fetch until `fetch_at` */
+    bool rerouting : 1;   /* the producer has yet to learn of a new leader */
 } fl_roles;
 
 /* Two cache lines. What few visits need is in fl_partition_notes. */
@@ -80,6 +81,7 @@ typedef struct {
     fl_time force_at;      /* when the operator forces an election, while there is no leader */
     fl_time leaderless_at; /* when it last lost its leader */
     fl_time stranded_at;   /* when keyless records that expired were last counted */
+    fl_time fetch_at;      /* while `backing_off` */
     fl_time proposed_at;   /* of `proposed_isr` */
     fl_time cached_at;     /* when its page caches were last brought up to date */
     double diverted;       /* its connection's, as far as `phase` allows for it */

@@ -48,6 +48,12 @@ static bool can_follow(const fl_visit *now, int slot) {
            fl_speed_of(now->sim, now->nodes[slot], now->index, false) > 0;
 }
 
+/* After a new leader epoch, for a few times replica.fetch.backoff.ms. */
+static bool backs_off(const fl_visit *now) {
+    fl_time left = fl_notes(now)->fetch_at - now->sim->now;
+    return now->roles->backing_off && left >= 0 && left <= 4 * FL_SECOND;
+}
+
 static void check_roles(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     for (int slot = 0; slot < partition->slot_count; slot++) {
@@ -59,8 +65,9 @@ static void check_roles(fl_watch *watch, const fl_visit *now) {
             FL_REQUIRE(can_follow(now, slot) && now->replicas[slot].source == fl_view(now, slot)->leader, watch,
                        now->index, "a follower fetches from its leader alone", "slot %d cannot", slot);
         } else {
-            FL_REQUIRE(now->sim->nodes[now->nodes[slot]].phase != FL_SERVING || !can_follow(now, slot), watch,
-                       now->index, "a follower that can fetch does", "slot %d does not", slot);
+            FL_REQUIRE(now->sim->nodes[now->nodes[slot]].phase != FL_SERVING || !can_follow(now, slot) ||
+                           backs_off(now),
+                       watch, now->index, "a follower that can fetch does", "slot %d does not", slot);
         }
     }
     watch->saw_zombie |= (partition->roles.leading & ~fl_slot_bit(partition->state.leader)) != 0;

@@ -1,0 +1,44 @@
+#include "sim/broker/backoff.h"
+
+#include <math.h>
+
+static const fl_time fetch_backoff = FL_SECOND; /* replica.fetch.backoff.ms */
+
+/* As measured: see docs/validation.md. */
+enum { HANDOVERS_PER_BACKOFF = 4, MOST_THROTTLED_BACKOFFS = 4 };
+
+static void back_off(const fl_visit *visit, uint32_t times) {
+    if (times) {
+        visit->roles->backing_off = true;
+        fl_notes(visit)->fetch_at = visit->sim->now + times * fetch_backoff;
+    }
+}
+
+/* AbstractFetcherThread.delayPartitions: a follower that hears the news before its new leader is told
+ * UNKNOWN_LEADER_EPOCH. A broker that is late is so for all that it takes over together. */
+void fl_back_off_at_handover(const fl_visit *visit, int former) {
+    int8_t leader = visit->state->leader;
+    if (leader != former && leader != FL_NO_SLOT) {
+        back_off(visit, fl_jitter(visit->sim, visit->nodes[leader], visit->sim->now, HANDOVERS_PER_BACKOFF) == 0);
+    }
+}
+
+/* RemoteLeaderEndPoint.shouldFollowerThrottle: the new epoch makes a follower forget that it is in sync, so it does not
+ * fetch until its broker is under the quota. */
+void fl_back_off_if_throttled(const fl_visit *visit, fl_slot_set added) {
+    FL_EACH_SLOT(slot, added & ~fl_slot_bit(visit->state->leader)) {
+        if (isfinite(visit->sim->nodes[visit->nodes[slot]].throttle)) {
+            uint64_t key = fl_partition_key(visit->sim, visit->index) ^ (uint64_t)visit->sim->now;
+            back_off(visit, fl_race(visit->sim, key, MOST_THROTTLED_BACKOFFS + 1));
+        }
+    }
+}
+
+FL_RARE bool fl_followers_back_off(const fl_visit *visit) {
+    fl_time fetch_at = fl_notes(visit)->fetch_at;
+    visit->roles->backing_off = visit->sim->now < fetch_at;
+    if (visit->roles->backing_off) {
+        fl_visit_wake(visit, fetch_at, 0);
+    }
+    return visit->roles->backing_off;
+}
