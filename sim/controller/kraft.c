@@ -10,6 +10,7 @@
 static const fl_time fence_gap = 10 * FL_MILLISECOND;
 static const fl_time first_retry = 100 * FL_MILLISECOND;
 static const fl_time shutdown_recheck = 50 * FL_MILLISECOND;
+enum { SHUTDOWNS_PER_LATE_PEER = 20 }; /* 3 of 57 in our drills */
 
 static fl_time heartbeat_interval(const fl_sim *sim) {
     return fl_max(fl_from_ms(sim->config.broker_heartbeat_interval_ms), 1);
@@ -87,15 +88,22 @@ static void review(fl_sim *sim, int32_t node) {
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_HEARTBEAT), in_contact ? next_contact(sim, broker) : FL_NEVER);
 }
 
-/* Every active broker must report that it has seen the leaders move, so a dead one holds a shutdown back. */
+/* Every active broker must report that it has seen the leaders move, so a dead one holds a shutdown back. So does one
+ * that was just unfenced: BrokerHeartbeatManager.register forgets its report. */
 static bool all_peers_report(const fl_sim *sim) {
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         const fl_broker *peer = &sim->nodes[node];
-        if (!peer->fenced && !peer->shutting_down && !peer->heartbeating) {
+        if (!peer->fenced && !peer->shutting_down && (!peer->heartbeating || sim->now < peer->reports_from)) {
             return false;
         }
     }
     return true;
+}
+
+/* A peer whose heartbeat just misses the news reports an interval later. */
+static bool has_late_peer(fl_sim *sim, int32_t node) {
+    return sim->nodes[node].shutdown_tries++ == 0 && sim->cluster->broker_count > 1 &&
+           fl_jitter(sim, node, sim->now, SHUTDOWNS_PER_LATE_PEER) == 0;
 }
 
 static void ask_to_stop(fl_sim *sim, int32_t node) {
@@ -104,7 +112,7 @@ static void ask_to_stop(fl_sim *sim, int32_t node) {
         fl_process_exit(sim, node, true);
     } else if (!broker->shutting_down) {
         fl_controller_decide(sim, node, fl_leads_any(sim, node, 1) ? FL_SHUT_DOWN : FL_FENCE);
-    } else if (all_peers_report(sim)) {
+    } else if (!has_late_peer(sim, node) && all_peers_report(sim)) {
         fl_controller_decide(sim, node, FL_FENCE);
     }
 }
@@ -167,6 +175,8 @@ static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
         broker->phase = broker->logs == FL_LOGS_OPEN ? FL_READY : FL_LOADING;
         broker->last_heartbeat = sim->now;
         fl_hurry_heartbeat(sim, node);
+    } else if (record == FL_UNFENCE) {
+        broker->reports_from = sim->now + heartbeat_interval(sim);
     } else if (record == FL_SHUT_DOWN && broker->heartbeating) {
         /* It asks again at once, too soon for its peers to have reported, and then at the usual interval. */
         broker->heartbeat_origin = sim->now + shutdown_recheck + heartbeat_interval(sim);
