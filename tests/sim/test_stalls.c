@@ -1,0 +1,152 @@
+/* Stalls that drills on real Kafka brought to light, worked out by hand. */
+#include "tests/support/trials.h"
+
+#define CLUSTER "cluster: {brokers: 5, racks: 5, startup: 1s}\nstart: {logs: empty}\n"
+
+static double share_of_trials(const char *condition) {
+    return fl_number("s.db", "SELECT avg(%s) FROM trials", condition);
+}
+
+static void play_with_outages(int trials, const char *scenario) {
+    fl_write_file("s.yaml", scenario);
+    fl_shell(0, "faultline run s.yaml -o s.db --force --trials %d --record events --outages", trials);
+}
+
+/* The share of all trials in which this partition had an outage that ended between those times. */
+static double share_ending(int partition, double from_s, double to_s) {
+    return fl_number("s.db",
+                     "SELECT count(*) * 1.0 / (SELECT count(*) FROM trials) FROM events"
+                     " WHERE kind = 'outage' AND partition = %d AND time_s BETWEEN %g AND %g",
+                     partition, from_s, to_s);
+}
+
+#define PAIR(rate)                                                                                \
+    "duration: 100s\n"                                                                            \
+    "topics: [{name: orders, assignment: [[1, 2], [1, 3]], rate: " rate ", record.size: 100B}]\n" \
+    "config: {min.insync.replicas: 2, auto.leader.rebalance.enable: false}\n"
+
+/* Before 3.7 the high watermark moves on as broker 2 is fenced, and the request gets an error. */
+static void a_request_that_outlives_its_isr_holds_its_connection_until_it_times_out(void **state) {
+    (void)state;
+    play_with_outages(10, CLUSTER PAIR("200/s") "faults: [{kind: crash, broker: 2, at: 10s, for: forever}]");
+    assert_between(share_ending(1, 40, 40), 1, 1);
+    play_with_outages(10, CLUSTER PAIR("200/s") "faults: [{kind: crash, broker: 2, at: 10s, for: 15s}]");
+    assert_between(share_ending(1, 26, 27), 1, 1);
+    play_with_outages(10, "cluster: {brokers: 3, racks: 3, version: '3.6'}\n" PAIR(
+                              "200/s") "faults: [{kind: crash, broker: 2, at: 10s, for: forever}]");
+    assert_between(share_ending(1, 17, 19.2), 1, 1);
+}
+
+/* 200 requests a second, or 10, against a window of 6.5 ms: 73% and 6%. */
+static void a_clean_stop_catches_a_busy_producers_request_too(void **state) {
+    (void)state;
+    play_with_outages(300, CLUSTER PAIR("2000/s") "faults: [{kind: stop, broker: 2, at: 10s, for: forever}]");
+    assert_between(share_ending(1, 40, 40.1), 0.65, 0.81);
+    play_with_outages(300, CLUSTER PAIR("20/s") "faults: [{kind: stop, broker: 2, at: 10s, for: forever}]");
+    assert_between(share_ending(1, 40, 40.1), 0.02, 0.11);
+}
+
+/* Partition 2 has a new leader by 21 s. One time in five, the producer asks broker 1 who that is. */
+static void a_metadata_request_can_wait_behind_such_a_request(void **state) {
+    (void)state;
+    play_with_outages(400, CLUSTER "duration: 100s\n"
+                                   "config: {min.insync.replicas: 2}\n"
+                                   "topics: [{name: orders, assignment: [[1, 2], [1, 3], [2, 4, 5]], rate: 300/s}]\n"
+                                   "faults: [{kind: crash, broker: 2, at: 10s, for: forever}]");
+    assert_between(share_ending(2, 40, 41.3), 0.14, 0.26);
+    assert_between(share_ending(2, 40, 41.3) + share_ending(2, 17, 21.5), 0.999, 1.001);
+}
+
+/* Broker 2 is unfenced by 30 s, and TCP resends its fetch 25.4 to 30 s after the cut began. */
+static void the_high_watermark_waits_for_an_unfenced_follower_that_was_caught_up_lately(void **state) {
+    (void)state;
+#define HEALED                                                                          \
+    CLUSTER                                                                             \
+    "duration: 100s\n"                                                                  \
+    "topics: [{name: orders, assignment: [[1, 2, 3]], rate: 50/s, record.size: 10B}]\n" \
+    "faults: [{kind: isolate, broker: 2, at: 10s, for: 18s}]\n"
+    play_with_outages(20, HEALED);
+    assert_between(share_ending(0, 35.4, 40.1), 1, 1);
+    play_with_outages(20, HEALED "config: {replica.lag.time.max.ms: 15000}");
+    assert_between(share_ending(0, 21, 100), 0, 0);
+}
+
+static void at_one_handover_in_four_the_followers_back_off_for_a_second(void **state) {
+    (void)state;
+    fl_play_trials(400, CLUSTER "duration: 1m\n"
+                                "topics: [{name: orders, assignment: [[1, 2, 3]], rate: 50/s}]\n"
+                                "faults: [{kind: stop, broker: 1, at: 10s, for: forever}]");
+    assert_between(share_of_trials("longest_outage_s = 1"), 0.18, 0.32);
+    assert_between(share_of_trials("longest_outage_s NOT IN (0, 1)"), 0, 0);
+}
+
+/* Adding a replica brings no new leader epoch. */
+static void a_throttled_move_ends_in_a_pause_of_up_to_four_seconds(void **state) {
+    (void)state;
+    const char *const move = CLUSTER "duration: 1m\n"
+                                     "topics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                                     "faults: [{kind: reassign, at: 10s, assignment: {orders/0: %s}]";
+    fl_play_trials(200, fl_format_text(move, "[1, 3]}, throttle: 1MB/s"));
+    assert_between(fl_trial_mean("longest_outage_s"), 1.7, 2.3);
+    fl_play_trials(20, fl_format_text(move, "[1, 2, 3]}, throttle: 1MB/s"));
+    assert_between(fl_trial_mean("longest_outage_s"), 0, 0);
+    fl_play_trials(20, fl_format_text(move, "[1, 3]}"));
+    assert_between(fl_trial_mean("longest_outage_s"), 0, 0);
+}
+
+/* Under min ISR from 10 s to the end, partition 0 keeps its leader. In the 50 s that count, the producer picks 610
+ * times. Java's queue is then 33 batches of 16.4 records, and librdkafka's is half of all. */
+static void keyless_records_that_have_queued_for_a_stalled_partition_fail(void **state) {
+    (void)state;
+    const char *const keyless =
+        CLUSTER "duration: 180s\n"
+                "config: {min.insync.replicas: 2, delivery.timeout.ms: 120000}\n"
+                "topics: [{name: clicks, assignment: [[1, 2], [3, 1]], rate: 200/s, record.size: 1KB,"
+                " keyed: false, client: %s}]\nfaults: [{kind: stop, broker: 2, at: 10s, for: forever}]";
+    fl_play_trials(1, fl_format_text(keyless, "java"));
+    assert_between(fl_trial_mean("failed"), 535, 545);
+    assert_between(fl_trial_mean("acked") + fl_trial_mean("failed"), 35998, 36000);
+    fl_play_trials(1, fl_format_text(keyless, "librdkafka"));
+    assert_between(fl_trial_mean("failed"), 4990, 5000);
+}
+
+/* TCP resends 12.6 to 15.1 s after the cut began, and the producers have given up by then. */
+static void a_consumer_waits_for_tcp_by_its_own_timeout(void **state) {
+    (void)state;
+    fl_play_trials(50, CLUSTER "duration: 100s\n"
+                               "config: {request.timeout.ms: 10000}\n"
+                               "topics: [{name: orders, assignment: [[1]], rate: 50/s}]\n"
+                               "consumers: [{group: billing, topics: orders}]\n"
+                               "faults: [{kind: isolate, broker: 1, from: [clients], at: 10s, for: 9s}]");
+    assert_between(fl_trial_mean("longest_outage_s"), 10, 10);
+    assert_between(fl_number("s.db", "SELECT 100 * avg(cannot_read) FROM consumer_trials"), 13.4, 14.3);
+}
+
+/* Broker 3 is unfenced at about 21.2 s, between broker 1's first request to stop and its second. */
+static void a_shutdown_waits_for_the_next_heartbeat_of_a_broker_that_was_just_unfenced(void **state) {
+    (void)state;
+    const char *const stops = CLUSTER "duration: 1m\n"
+                                      "topics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                                      "faults: [{kind: crash, broker: 3, at: 1s, for: %ds},"
+                                      " {kind: stop, broker: 1, at: 20s, for: forever}]";
+    const char *const late = "SELECT avg(time_s > 24) FROM events WHERE kind = 'exit' AND broker = 1";
+    fl_play_trials(20, fl_format_text(stops, 19));
+    assert_between(fl_number("s.db", "%s", late), 1, 1);
+    fl_play_trials(400, fl_format_text(stops, 15));
+    assert_between(fl_number("s.db", "%s", late), 0.02, 0.09);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        folder_test(a_request_that_outlives_its_isr_holds_its_connection_until_it_times_out),
+        folder_test(a_clean_stop_catches_a_busy_producers_request_too),
+        folder_test(a_metadata_request_can_wait_behind_such_a_request),
+        folder_test(the_high_watermark_waits_for_an_unfenced_follower_that_was_caught_up_lately),
+        folder_test(at_one_handover_in_four_the_followers_back_off_for_a_second),
+        folder_test(a_throttled_move_ends_in_a_pause_of_up_to_four_seconds),
+        folder_test(keyless_records_that_have_queued_for_a_stalled_partition_fail),
+        folder_test(a_consumer_waits_for_tcp_by_its_own_timeout),
+        folder_test(a_shutdown_waits_for_the_next_heartbeat_of_a_broker_that_was_just_unfenced),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
