@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static const fl_time fetch_backoff = FL_SECOND; /* replica.fetch.backoff.ms */
+static const fl_time fetch_backoff = FL_SECOND;         /* replica.fetch.backoff.ms */
+static const fl_time fetch_wait = 500 * FL_MILLISECOND; /* replica.fetch.wait.max.ms */
 
 /* As measured: see docs/validation.md. */
 enum { HANDOVERS_PER_BACKOFF = 4, MOST_THROTTLED_BACKOFFS = 4 };
@@ -41,4 +42,24 @@ FL_RARE bool fl_followers_back_off(const fl_visit *visit) {
         fl_visit_wake(visit, fetch_at, 0);
     }
     return visit->roles->backing_off;
+}
+
+/* Partition.maybeExpandIsr runs at a fetch. One that was under way may wait for records, and one that came too early
+ * for a new leader has backed off. Most of a follower's partitions share one fetch. */
+FL_RARE fl_slot_set fl_fetched_since_admission(const fl_visit *visit, fl_slot_set ready) {
+    const fl_sim *sim = visit->sim;
+    fl_time leader_at = sim->nodes[visit->nodes[visit->state->leader]].admitted_at;
+    FL_EACH_SLOT(slot, ready) {
+        fl_time own_at = sim->nodes[visit->nodes[slot]].admitted_at;
+        fl_time since = fl_max(own_at, leader_at);
+        uint64_t key = (fl_partition_key(sim, visit->index) + slot) ^ (uint64_t)since << 4;
+        key =
+            fl_race(sim, ~key, 4) ? (uint64_t)since << 16 ^ (uint64_t)sim->cluster->nodes[visit->nodes[slot]].id : key;
+        fl_time fetch_at = since + fl_race(sim, key, (uint32_t)(own_at > leader_at ? fetch_wait : fetch_backoff));
+        if (since && fetch_at > sim->now) {
+            fl_visit_wake(visit, fetch_at, (int)slot);
+            ready &= ~fl_slot_bit((int)slot);
+        }
+    }
+    return ready;
 }

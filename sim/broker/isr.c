@@ -76,6 +76,11 @@ bool fl_isr_expand(fl_visit *visit) {
             ready |= fl_slot_bit((int)slot);
         }
     }
+    /* A fraction of a second matters only in a race: with another follower, or with the end of an old session. */
+    fl_slot_set missing = state->assigned & ~state->isr;
+    if (missing & (missing - 1) || ready & ~visit->serving) {
+        ready = fl_fetched_since_admission(visit, ready);
+    }
     if (!ready) {
         return false;
     }

@@ -131,6 +131,7 @@ void fl_controller_admit(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     fl_emit(sim, FL_EVENT_UNFENCE, FL_REASON_NONE, node);
     broker->fenced = false;
+    broker->admitted_at = sim->now;
     if (broker->phase == FL_READY) {
         fl_process_serve(sim, node);
     }

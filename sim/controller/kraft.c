@@ -93,7 +93,8 @@ static void review(fl_sim *sim, int32_t node) {
 static bool all_peers_report(const fl_sim *sim) {
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         const fl_broker *peer = &sim->nodes[node];
-        if (!peer->fenced && !peer->shutting_down && (!peer->heartbeating || sim->now < peer->reports_from)) {
+        bool is_new = peer->admitted_at && sim->now < peer->admitted_at + heartbeat_interval(sim);
+        if (!peer->fenced && !peer->shutting_down && (!peer->heartbeating || is_new)) {
             return false;
         }
     }
@@ -175,8 +176,6 @@ static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
         broker->phase = broker->logs == FL_LOGS_OPEN ? FL_READY : FL_LOADING;
         broker->last_heartbeat = sim->now;
         fl_hurry_heartbeat(sim, node);
-    } else if (record == FL_UNFENCE) {
-        broker->reports_from = sim->now + heartbeat_interval(sim);
     } else if (record == FL_SHUT_DOWN && broker->heartbeating) {
         /* It asks again at once, too soon for its peers to have reported, and then at the usual interval. */
         broker->heartbeat_origin = sim->now + shutdown_recheck + heartbeat_interval(sim);
@@ -242,6 +241,7 @@ static void loaded(fl_sim *sim, int32_t node) {
             fl_controller_assign_dirs(sim, node);
         }
         broker->follows_early = true;
+        broker->admitted_at = sim->now;
         fl_node_changed(sim, node);
     }
 }

@@ -115,7 +115,7 @@ typedef struct {
     fl_broker_record record;
     int32_t shutdown_tries;
     fl_time heartbeat_origin, last_heartbeat; /* the latter is not kept while heartbeating */
-    fl_time reports_from;                     /* its first heartbeat after it was unfenced */
+    fl_time admitted_at;                      /* when it was last unfenced, or began to follow early; 0 at first */
     fl_time retry_at;                         /* of a ZooKeeper-mode controlled shutdown */
     fl_cause lost_by;                         /* why its heartbeats stopped */
 

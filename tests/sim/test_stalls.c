@@ -136,6 +136,17 @@ static void a_shutdown_waits_for_the_next_heartbeat_of_a_broker_that_was_just_un
     assert_between(fl_number("s.db", "%s", late), 0.02, 0.09);
 }
 
+/* Whichever is unfenced first, by less than 0.3 s, either may be the first to join in each partition. */
+static void followers_that_return_together_join_in_any_order(void **state) {
+    (void)state;
+    fl_play_trials(200,
+                   CLUSTER "duration: 1m\ntopics: [{name: orders, assignment: [[1, 2, 3], [1, 2, 3]], rate: 2/s}]\n"
+                           "faults: [{kind: crash, broker: [2, 3], at: 10s, for: 20s}]");
+    const char *const split = "SELECT avg(firsts = 2) FROM (SELECT count(DISTINCT broker) AS firsts FROM events"
+                              " WHERE kind = 'isr_expand' AND json_array_length(isr) = 2 GROUP BY trial)";
+    assert_between(fl_number("s.db", "%s", split), 0.12, 0.32);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_request_that_outlives_its_isr_holds_its_connection_until_it_times_out),
@@ -147,6 +158,7 @@ int main(void) {
         folder_test(keyless_records_that_have_queued_for_a_stalled_partition_fail),
         folder_test(a_consumer_waits_for_tcp_by_its_own_timeout),
         folder_test(a_shutdown_waits_for_the_next_heartbeat_of_a_broker_that_was_just_unfenced),
+        folder_test(followers_that_return_together_join_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
