@@ -4,6 +4,7 @@
 
 static const fl_time fetch_backoff = FL_SECOND;         /* replica.fetch.backoff.ms */
 static const fl_time fetch_wait = 500 * FL_MILLISECOND; /* replica.fetch.wait.max.ms */
+static const fl_time quota_window = FL_SECOND;          /* replication.quota.window.size.seconds */
 
 /* As measured: see docs/validation.md. */
 enum { HANDOVERS_PER_BACKOFF = 4, MOST_THROTTLED_BACKOFFS = 4 };
@@ -28,7 +29,8 @@ void fl_back_off_at_handover(const fl_visit *visit, int former) {
  * fetch until its broker is under the quota. */
 void fl_back_off_if_throttled(const fl_visit *visit, fl_slot_set added) {
     FL_EACH_SLOT(slot, added & ~fl_slot_bit(visit->state->leader)) {
-        if (isfinite(visit->sim->nodes[visit->nodes[slot]].throttle)) {
+        const fl_broker *broker = &visit->sim->nodes[visit->nodes[slot]];
+        if (isfinite(broker->throttle) && visit->sim->now - broker->fetcher.opened_at >= quota_window) {
             uint64_t key = fl_partition_key(visit->sim, visit->index) ^ (uint64_t)visit->sim->now;
             back_off(visit, fl_race(visit->sim, key, MOST_THROTTLED_BACKOFFS + 1));
         }

@@ -80,15 +80,17 @@ static void at_one_handover_in_four_the_followers_back_off_for_a_second(void **s
     assert_between(share_of_trials("longest_outage_s NOT IN (0, 1)"), 0, 0);
 }
 
-/* Adding a replica brings no new leader epoch. */
+/* Adding a replica brings no new leader epoch, and half a megabyte does not pass a quota of one. */
 static void a_throttled_move_ends_in_a_pause_of_up_to_four_seconds(void **state) {
     (void)state;
     const char *const move = CLUSTER "duration: 1m\n"
                                      "topics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
                                      "faults: [{kind: reassign, at: 10s, assignment: {orders/0: %s}]";
-    fl_play_trials(200, fl_format_text(move, "[1, 3]}, throttle: 1MB/s"));
+    fl_play_trials(200, fl_format_text(move, "[1, 3]}, throttle: 200KB/s"));
     assert_between(fl_trial_mean("longest_outage_s"), 1.7, 2.3);
-    fl_play_trials(20, fl_format_text(move, "[1, 2, 3]}, throttle: 1MB/s"));
+    fl_play_trials(20, fl_format_text(move, "[1, 2, 3]}, throttle: 200KB/s"));
+    assert_between(fl_trial_mean("longest_outage_s"), 0, 0);
+    fl_play_trials(20, fl_format_text(move, "[1, 3]}, throttle: 1MB/s"));
     assert_between(fl_trial_mean("longest_outage_s"), 0, 0);
     fl_play_trials(20, fl_format_text(move, "[1, 3]}"));
     assert_between(fl_trial_mean("longest_outage_s"), 0, 0);

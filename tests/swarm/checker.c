@@ -84,7 +84,8 @@ static bool led_for_an_instant(const fl_watch *watch, int32_t partition) {
     bool stopped = news->outage_ended && watch->before.sim->nodes[writer].phase == FL_STOPPING &&
                    after->sim->nodes[writer].phase < FL_SERVING;
     /* A fault on several brokers: striking one lets in a follower that was due, and then the next is struck. */
-    bool joined = (news->deleted || news->damaged || news->outage_ended) && news->joiners && !after->roles->flowing;
+    bool joined = (news->deleted || news->damaged || news->outage_ended) && news->joiners && !after->roles->flowing &&
+                  !(after->roles->backing_off && watch->before.partitions[partition].roles->flowing);
     return joined || (!watch->before.partitions[partition].roles->flowing &&
                       (news->leaderships > 1 || news->replaced_after_join || stopped));
 }
