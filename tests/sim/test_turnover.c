@@ -32,7 +32,7 @@ static void new_brokers_get_an_even_share_within_their_racks(void **state G_GNUC
     assert_string_equal(loads(), "24|1,2,3,4,5,6,7,8,9,10,11,12,21,22,23");
     assert_true(fewest_racks() == 3);
     assert_between(fl_number("s.db", "SELECT count(*) FROM " LAST_REPLICAS " WHERE place = 0 AND broker > 20"), 14, 34);
-    assert_string_equal(fl_rows("s.db", "SELECT lost, unwritable < 1e-5 FROM trials"), "0|1");
+    assert_string_equal(fl_rows("s.db", "SELECT lost, failed, longest_outage_s < 4.1 FROM trials"), "0|0|1");
     assert_contains(fl_shell(0, "faultline describe s.db --at 30m --summary").out, "12 of 12 live");
     assert_contains(fl_shell(0, "faultline describe s.db --at 5h --summary").out, "15 of 15 live");
     play(TWELVE "faults: [{kind: add_broker, broker: 21, rack: rack-2, at: 1h}]");
@@ -70,7 +70,7 @@ static void faults_meet_a_replacement_as_they_met_the_old_machine(void **state G
          "  - {name: pdu, kind: power_loss, rack: each, mtbf: 20d, for: 1m, stagger: {exponential: 1m}}\n"
          "  - {name: gc, kind: pause, broker: random, mtbf: 5d, for: 1m}\n");
     static const char strikes[] = "SELECT time_s, kind, fault, (broker - 1) %% 3 FROM events WHERE policy = '%s'"
-                          " AND kind IN ('fault', 'recovery') AND broker < 1000 ORDER BY 1, 2, 3, 4";
+                                  " AND kind IN ('fault', 'recovery') AND broker < 1000 ORDER BY 1, 2, 3, 4";
     assert_string_equal(fl_rows("s.db", strikes, "new"), fl_rows("s.db", strikes, "same"));
     assert_true(fl_number("s.db", "SELECT count(*) FROM events WHERE kind = 'joined'") > 20);
     assert_string_equal(fl_rows("s.db", "SELECT under_replicated, fenced_brokers FROM gauges WHERE policy = 'new'"
