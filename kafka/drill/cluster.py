@@ -44,6 +44,15 @@ async def until(condition: Callable[[], Awaitable[bool]], what: str, patience_s:
         raise DrillError(f"gave up waiting for {what} after {patience_s} s") from None
 
 
+async def until_serving(servers: list[Server]) -> None:
+    """The cluster's metadata cannot tell: it may still list a broker's last process as alive and in sync."""
+
+    async def all_serving() -> bool:
+        return all(server.is_serving() for server in servers)
+
+    await until(all_serving, "the brokers to serve", patience_s=None)
+
+
 def write_properties(path: Path, settings: Settings) -> None:
     path.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from . import DrillError
 from .admin import Admin
 from .client import Refused
-from .cluster import BROKER_PORT, CONTROLLER_PORT, Cluster
+from .cluster import BROKER_PORT, CONTROLLER_PORT, Cluster, until_serving
 from .network import Link
 from .server import Server
 from .story import TOPIC_SETTINGS, Fault, Story, listed, matching
@@ -232,4 +232,5 @@ class Director:
             for server in batch:
                 server.history.append((time.time(), "stop"))
             await asyncio.gather(*(self._take_down(server, signal.SIGTERM, end) for server in batch))
+            await until_serving(batch)
             await self.admin.until_in_sync(ids, topics)

@@ -27,7 +27,7 @@ READY = re.compile(
     r"|Creating /brokers/ids/|Kafka Server started|binding to port)",
     re.MULTILINE,
 )
-SERVING = "Kafka Server started"
+SERVING = re.compile(r"Kafka Server started|\[KafkaServer id=\d+\] started")
 
 
 def kafka_uuid() -> str:
@@ -84,7 +84,7 @@ class Server:
         try:
             await asyncio.wait_for(self._process.wait(), self._machine.startup_deadline)
         except TimeoutError:
-            if restart and self.node.broker and SERVING not in log.read_text():
+            if restart and self.node.broker and not self.is_serving():
                 self.send(signal.SIGKILL)
         if await self._process.wait() == 128 + signal.SIGTERM:
             self.last_clean_exit = time.time()
@@ -168,6 +168,10 @@ class Server:
 
     def is_ready(self) -> bool:
         return bool(self._runs and READY.search(self._runs[-1][1].read_text()))
+
+    def is_serving(self) -> bool:
+        running = self._process and self._process.returncode is None
+        return bool(running and SERVING.search(self._runs[-1][1].read_text()))
 
     def downtimes(self, start: float) -> list[Outage]:
         """When no process ran, on a clock that begins at `start`."""
