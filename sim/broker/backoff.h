@@ -1,5 +1,5 @@
 /* backoff.h: a new leader epoch can make followers wait for replica.fetch.backoff.ms before they fetch again, and the
- * high watermark waits with them. Left out where a failure or the periodic rebalance moved the leader. */
+ * high watermark waits with them. Left out where a failure moved the leader. */
 #pragma once
 
 #include "sim/state/visit.h"

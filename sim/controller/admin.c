@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "sim/broker/backoff.h"
 #include "sim/clients/producer.h"
 #include "sim/clients/traffic.h"
+#include "sim/controller/election_tasks.h"
 #include "sim/metadata/elections.h"
 #include "sim/metadata/next_election.h"
 #include "sim/node/disk_space.h"
@@ -45,9 +45,7 @@ void fl_admin_elect(fl_sim *sim, int32_t partition, bool unclean) {
     fl_visit visit;
     fl_visit_begin(&visit, sim, partition);
     if (!unclean) {
-        int8_t former = visit.state->leader;
-        fl_elect_preferred(&visit);
-        fl_back_off_at_handover(&visit, former);
+        fl_hand_over_to_preferred(&visit);
     } else if (visit.state->leader == FL_NO_SLOT) {
         fl_elect(&visit, FL_ELECT_FORCED, FL_REASON_OPERATOR, FL_NO_SLOT);
     }

@@ -1,5 +1,6 @@
 #include "sim/controller/election_tasks.h"
 
+#include "sim/broker/backoff.h"
 #include "sim/metadata/elections.h"
 #include "sim/node/walks.h"
 
@@ -61,10 +62,16 @@ static int32_t preferred_node(const fl_sim *sim, int32_t partition) {
     return fl_slot_node(sim->cluster, partition, fl_list_first(sim->partitions[partition].state.replicas));
 }
 
+void fl_hand_over_to_preferred(fl_visit *visit) {
+    int8_t former = visit->state->leader;
+    fl_elect_preferred(visit);
+    fl_back_off_at_handover(visit, former);
+}
+
 static void restore_preferred(fl_visit *visit, int slot, const void *unused) {
     (void)slot, (void)unused;
     visit->partition->imbalanced = false;
-    fl_elect_preferred(visit);
+    fl_hand_over_to_preferred(visit);
 }
 
 void fl_rebalance(fl_sim *sim) {

@@ -2,7 +2,7 @@
  * preferred one. metadata/next_election.h sets their timers. */
 #pragma once
 
-#include "sim/state/model.h"
+#include "sim/state/visit.h"
 
 /* As when any broker is unfenced. */
 void fl_elect_all_leaderless(fl_sim *sim);
@@ -16,3 +16,6 @@ void fl_run_unclean_task(fl_sim *sim);
 /* ReplicationControlManager.maybeBalancePartitionLeaders, or KafkaController.checkAndTriggerAutoLeaderRebalance;
  * handles FL_TIMER_REBALANCE. */
 void fl_rebalance(fl_sim *sim);
+
+/* A preferred election, by the rebalance or by an operator. */
+void fl_hand_over_to_preferred(fl_visit *visit);

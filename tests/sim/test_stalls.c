@@ -78,6 +78,9 @@ static void at_one_handover_in_four_the_followers_back_off_for_a_second(void **s
                                 "faults: [{kind: stop, broker: 1, at: 10s, for: forever}]");
     assert_between(share_of_trials("longest_outage_s = 1"), 0.18, 0.32);
     assert_between(share_of_trials("longest_outage_s NOT IN (0, 1)"), 0, 0);
+    fl_play_trials(400, CLUSTER "duration: 10m\ntopics: [{name: orders, assignment: [[1, 2, 3]], rate: 50/s}]\n"
+                                "faults: [{kind: stop, broker: 1, at: 10s, for: 1m}]");
+    assert_between(600 * fl_trial_mean("unwritable"), 0.4, 0.6); /* The rebalance hands it back. */
 }
 
 /* Adding a replica brings no new leader epoch, and half a megabyte does not pass a quota of one. */
