@@ -10,14 +10,14 @@
 
 typedef struct {
     char *plan, *throttle, *waivers, *cluster, *show, *format, *downtime, *batch_size, *output;
-    char **down, **ignore, **fail_on, **settings;
+    char **down, **remove, **ignore, **fail_on, **settings;
     gboolean upgrade, force;
 } arguments;
 
 static void clear_arguments(arguments *given) {
     char *words[] = {given->plan,   given->throttle, given->waivers,    given->cluster, given->show,
                      given->format, given->downtime, given->batch_size, given->output};
-    char **lists[] = {given->down, given->ignore, given->fail_on, given->settings};
+    char **lists[] = {given->down, given->remove, given->ignore, given->fail_on, given->settings};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         g_free(words[i]);
     }
@@ -41,11 +41,11 @@ static void split_commas(char ***list) {
 
 static gboolean refuse_mixtures(const arguments *given, GError **error) {
     const char *problem = NULL;
-    if (!!given->down + !!given->plan + given->upgrade + !!given->fail_on > 1) {
-        problem = "--down, --plan, --upgrade and --fail-on ask different questions; give one of them";
-    } else if (given->throttle && !given->plan) {
-        problem = "--throttle needs --plan FILE";
-    } else if ((given->downtime || given->batch_size || given->output) && !given->upgrade) {
+    if (!!given->down + !!given->plan + !!given->remove + given->upgrade + !!given->fail_on > 1) {
+        problem = "--down, --plan, --remove, --upgrade and --fail-on ask different questions; give one of them";
+    } else if (given->throttle && !given->plan && !given->remove) {
+        problem = "--throttle needs --plan FILE, or --remove";
+    } else if ((given->downtime || given->batch_size || (given->output && !given->remove)) && !given->upgrade) {
         problem = "--downtime, --batch-size and -o need --upgrade";
     } else if (given->waivers && (given->down || given->upgrade)) {
         problem = "--waivers is for findings; to leave topics out of this answer, use --ignore-topics";
@@ -119,7 +119,7 @@ static gboolean check_scenario(const char *path, const arguments *given, GError 
                                 .cluster_path = given->cluster,
                                 .overrides = (const char *const *)given->settings,
                                 .as_it_stands = true,
-                                .keeps_cluster = given->upgrade};
+                                .keeps_cluster = given->upgrade || given->remove};
     g_autoptr(fl_study) study = given->waivers && !waivers ? NULL : fl_study_load(&request, error);
     if (!study) {
         return FALSE;
@@ -131,7 +131,9 @@ static gboolean check_scenario(const char *path, const arguments *given, GError 
     view.assumed = study->assumed;
     view.waivers = waivers;
     g_autofree char *targets = given->down ? g_strjoinv(",", given->down) : NULL;
-    return given->plan      ? fl_print_plan(&view, given->plan, throttle, error)
+    return given->plan ? fl_print_plan(&view, given->plan, throttle, error)
+           : given->remove
+               ? fl_print_removal(&view, study, (const char *const *)given->remove, throttle, given->output, error)
            : given->upgrade ? fl_print_upgrade(&view, study, upgrade, given->output, error)
            : targets        ? fl_print_outage(&view, targets, error)
                             : fl_print_survey(&view, (const char *const *)given->fail_on, error);
@@ -144,6 +146,8 @@ static gboolean check_main(char **argv, GError **error) {
          "Answer for exactly these brokers, controllers, racks or zones", "ID,ID..."},
         {"plan", 0, 0, G_OPTION_ARG_FILENAME, &given.plan, "Judge a reassignment; exit 3 if it makes a finding worse",
          "FILE"},
+        {"remove", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.remove, "Plan to drain these brokers, and judge that plan",
+         "ID,ID..."},
         {"throttle", 0, 0, G_OPTION_ARG_FILENAME, &given.throttle,
          "The plan's throttle for each broker, such as 50MB/s", "RATE"},
         {"upgrade", 0, 0, G_OPTION_ARG_NONE, &given.upgrade, "Plan a restart of every node; exit 3 if some cannot go",
@@ -151,7 +155,8 @@ static gboolean check_main(char **argv, GError **error) {
         {"downtime", 0, 0, G_OPTION_ARG_FILENAME, &given.downtime, "How long the upgrade keeps each node stopped (1m)",
          "TIME"},
         {"batch-size", 0, 0, G_OPTION_ARG_FILENAME, &given.batch_size, "The most brokers that it stops at once", "N"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output, "Write the upgrade as a scenario", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output,
+         "Write the upgrade as a scenario, or the removal as JSON", "FILE"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &given.force, "Replace that file if it exists", NULL},
         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.fail_on,
          "Exit 3 on these findings: all, kinds or ids, with globs", "FINDING,..."},
@@ -168,6 +173,7 @@ static gboolean check_main(char **argv, GError **error) {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &given.format, "table (the default), csv or json", "FORMAT"},
         {0}};
     g_auto(GStrv) operands = fl_command_parse(&fl_check_command, options, argv, error);
+    split_commas(&given.remove);
     split_commas(&given.ignore);
     split_commas(&given.fail_on);
     return operands && check_scenario(operands[0], &given, error);
@@ -182,6 +188,7 @@ const fl_command fl_check_command = {
     .examples = "  faultline check mine.yaml\n"
                 "  faultline check mine.yaml --down 3,7 && systemctl stop kafka\n"
                 "  faultline check mine.yaml --plan reassignment.json --throttle 50MB/s\n"
+                "  faultline check mine.yaml --remove 7 --throttle 50MB/s -o reassignment.json\n"
                 "  faultline check mine.yaml --upgrade --batch-size 2 --ignore-topics 'tmp-*' -o upgrade.yaml\n"
                 "  faultline check mine.yaml --fail-on all --waivers waivers.yaml\n",
     .main = check_main,

@@ -2,7 +2,11 @@
 #include <math.h>
 
 #include "cli/check_view.h"
+#include "cli/output.h"
 #include "kafka/check/plan_review.h"
+#include "kafka/check/removal.h"
+#include "scenario/input/plan.h"
+#include "scenario/input/text.h"
 
 enum { BROKERS_SHOWN = 10 };
 
@@ -187,9 +191,10 @@ static gboolean print_text(const fl_check_view *view, const answer *found, GErro
     return TRUE;
 }
 
-gboolean fl_print_plan(fl_check_view *view, const char *path, double throttle, GError **error) {
-    g_autoptr(fl_plan_review) review = fl_plan_review_new(view->present, path, throttle, view->waivers, error);
+static gboolean judge(fl_check_view *view, const char *name, GArray *entries, double throttle, GError **error) {
+    g_autoptr(fl_plan_review) review = fl_plan_review_new(view->present, entries, throttle, view->waivers, error);
     if (!review) {
+        g_prefix_error(error, "%s does not fit the cluster: ", name);
         return FALSE;
     }
     answer found = {view, review, review->plan, throttle};
@@ -206,4 +211,18 @@ gboolean fl_print_plan(fl_check_view *view, const char *path, double throttle, G
                     *overfull && *worse ? ", and " : "", *worse ? "makes worse: " : "", worse);
     }
     return printed && !*worse && !*overfull;
+}
+
+gboolean fl_print_plan(fl_check_view *view, const char *path, double throttle, GError **error) {
+    g_autoptr(GArray) entries = fl_plan_read(path, error);
+    return entries && judge(view, fl_shown_path(path), entries, throttle, error);
+}
+
+/* A plan that does harm is written too, since there may be no better. */
+gboolean fl_print_removal(fl_check_view *view, const fl_study *study, const char *const *ids, double throttle,
+                          const char *output, GError **error) {
+    g_autoptr(GArray) entries = fl_plan_removal(study, ids, error);
+    g_autoptr(GString) text = entries && output ? fl_plan_text(entries) : NULL;
+    return entries && (!output || fl_output_write(output, text, error)) &&
+           judge(view, "the removal", entries, throttle, error);
 }

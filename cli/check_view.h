@@ -19,6 +19,8 @@ typedef struct {
 gboolean fl_print_survey(fl_check_view *view, const char *const *fail_on, GError **error);
 gboolean fl_print_outage(fl_check_view *view, const char *targets, GError **error);
 gboolean fl_print_plan(fl_check_view *view, const char *path, double throttle, GError **error);
+gboolean fl_print_removal(fl_check_view *view, const fl_study *study, const char *const *ids, double throttle,
+                          const char *output, GError **error);
 gboolean fl_print_upgrade(fl_check_view *view, const fl_study *study, fl_upgrade_request request, const char *output,
                           GError **error);
 

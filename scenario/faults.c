@@ -281,7 +281,7 @@ static void remark_on_scale(fl_draft *draft) {
 
 /* Many partitions, spread over the racks, come out much alike from any seed. */
 static void remark_on_placement(fl_draft *draft) {
-    int64_t brokers = draft->cluster->broker_count - draft->cluster->spare_count;
+    int64_t brokers = fl_original_brokers(draft->cluster);
     bool lumpy =
         draft->partitions->len < brokers * brokers || fl_get(&draft->values, "cluster.placement")->value.integer;
     if (draft->has_recurring_faults && draft->has_placed_topics && lumpy) {

@@ -216,7 +216,7 @@ gboolean fl_build_nodes(fl_draft *draft, GError **error) {
 gboolean fl_read_broker(const fl_draft *draft, const fl_yaml *node, const char *subject, int32_t *broker,
                         GError **error) {
     const fl_cluster *cluster = draft->cluster;
-    int32_t id, named = cluster->broker_count - cluster->spare_count;
+    int32_t id, named = fl_original_brokers(cluster);
     if (!fl_read_id(node, subject, &id, error)) {
         return FALSE;
     }

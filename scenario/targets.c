@@ -245,7 +245,7 @@ static gboolean read_target(fl_fault_draft built, target_key key, const fl_yaml 
 static void list_brokers(const fl_cluster *cluster, fl_target *target, GArray *members) {
     guint places = members->len;
     for (guint i = 0; i < places; i++) {
-        for (int32_t broker = 0; broker < cluster->broker_count - cluster->spare_count; broker++) {
+        for (int32_t broker = 0; broker < fl_original_brokers(cluster); broker++) {
             int32_t rack = cluster->nodes[broker].rack;
             if (g_array_index(members, int32_t, i) ==
                 (target->scope == FL_SCOPE_RACK ? rack : cluster->racks[rack].zone)) {

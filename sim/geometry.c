@@ -91,7 +91,7 @@ void fl_geometry_build(fl_sim *sim) {
         topic->commit_lag_sum += sim->partitions[index].commit_lag;
         topic->longest_commit_lag = fl_max(topic->longest_commit_lag, (fl_time)sim->partitions[index].commit_lag);
     }
-    for (int32_t node = cluster->broker_count - cluster->spare_count; node < cluster->broker_count; node++) {
+    for (int32_t node = fl_original_brokers(cluster); node < cluster->broker_count; node++) {
         mirror(sim, node);
     }
     for (int32_t topic = 0; topic < cluster->topic_count; topic++) {

@@ -127,7 +127,8 @@ static void find_usable(fl_subject *subject, const fl_study *as_imported) {
     }
     subject->usable = g_new(bool, cluster->broker_count);
     for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
-        subject->usable[broker] = !(as_imported && as_imported->policies->cluster.nodes[broker].down) &&
+        subject->usable[broker] = !cluster->nodes[broker].absent &&
+                                  !(as_imported && as_imported->policies->cluster.nodes[broker].down) &&
                                   (!any_racked || cluster->racks[cluster->nodes[broker].rack].name);
         subject->usable_count += subject->usable[broker];
     }

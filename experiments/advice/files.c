@@ -2,22 +2,21 @@
 
 #include "experiments/advice/script.h"
 #include "experiments/whatif/variant.h"
+#include "scenario/input/plan.h"
 
 static GString *write_plan(const fl_layout *changed, const fl_layout *wanted) {
     const fl_cluster *cluster = changed->cluster;
-    GString *text = g_string_new("{\"version\": 1, \"partitions\": [");
-    const char *separator = "\n  ";
+    g_autoptr(GArray) entries = fl_plan_new();
     for (int32_t partition = 0; partition < cluster->partition_count; partition++) {
         if (fl_is_moved(changed, partition)) {
-            json_auto_t *move = json_pack(
-                "{ss si so}", "topic", cluster->topics[cluster->partitions[partition].topic].name, "partition",
-                fl_partition_number(cluster, partition), "replicas", fl_replica_ids(wanted, partition));
-            g_autofree char *line = json_dumps(move, 0);
-            g_string_append(g_string_append(text, separator), line);
-            separator = ",\n  ";
+            const fl_replica_list *replicas = &wanted->partitions[partition];
+            fl_plan_entry *entry = fl_plan_add(entries, cluster, partition);
+            for (; entry->replica_count < replicas->count; entry->replica_count++) {
+                entry->replicas[entry->replica_count] = cluster->nodes[replicas->nodes[entry->replica_count]].id;
+            }
         }
     }
-    return g_string_append(text, "\n]}\n");
+    return fl_plan_text(entries);
 }
 
 static GString *write_reassignment(const fl_outlook *outlook) {

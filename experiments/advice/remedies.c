@@ -272,7 +272,7 @@ void fl_outlook_free(fl_outlook *outlook) {
     g_free(outlook);
 }
 
-json_t *fl_replica_ids(const fl_layout *layout, int32_t partition) {
+static json_t *replica_ids(const fl_layout *layout, int32_t partition) {
     json_t *ids = json_array();
     for (int slot = 0; slot < layout->partitions[partition].count; slot++) {
         json_array_append_new(ids, json_integer(layout->cluster->nodes[layout->partitions[partition].nodes[slot]].id));
@@ -288,7 +288,7 @@ json_t *fl_new_assignment(const fl_outlook *outlook, int32_t topic) {
     }
     json_t *assignment = moved ? json_array() : NULL;
     for (int32_t i = 0; moved && i < own->partition_count; i++) {
-        json_array_append_new(assignment, fl_replica_ids(outlook->layout, own->first_partition + i));
+        json_array_append_new(assignment, replica_ids(outlook->layout, own->first_partition + i));
     }
     return assignment;
 }

@@ -66,8 +66,7 @@ fl_outlook *fl_outlook_of(const fl_subject *subject, const fl_changes *changes);
 void fl_outlook_free(fl_outlook *outlook);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_outlook, fl_outlook_free)
 
-/* A partition's replicas, or each of a topic's, by id. The second is NULL if none has moved. */
-json_t *fl_replica_ids(const fl_layout *layout, int32_t partition);
+/* The replicas of each of a topic's partitions, by id; or NULL if none has moved. */
 json_t *fl_new_assignment(const fl_outlook *outlook, int32_t topic);
 
 /* Adds to `overrides` the paths that make one topic so. */

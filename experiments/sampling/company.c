@@ -30,7 +30,8 @@ static gboolean has_set_target(const fl_life *life, const fl_episode *episode, g
     const fl_cluster *cluster = life->agenda->cluster;
     for (size_t i = MAX(episode->first, 1); i < episode->end; i++) {
         const fl_fault *fault = life->sources[life->strikes.items[i].at.task.fault].fault;
-        gboolean on_some = fault->target.scope != FL_SCOPE_NODE || fault->target.member_count < cluster->broker_count;
+        gboolean on_some =
+            fault->target.scope != FL_SCOPE_NODE || fault->target.member_count < fl_original_brokers(cluster);
         if (fl_has_duration(fault) ? fault->target.pick == FL_PICK_ALL && on_some
                                    : or_rolls && fl_type_of(fault)->has_target) {
             return TRUE;

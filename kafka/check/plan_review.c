@@ -58,10 +58,10 @@ static GArray *compare_findings(const fl_reassignment *reassignment, const fl_fi
     return changes;
 }
 
-fl_plan_review *fl_plan_review_new(const fl_present *before, const char *path, double throttle, fl_waivers *waivers,
+fl_plan_review *fl_plan_review_new(const fl_present *before, GArray *entries, double throttle, fl_waivers *waivers,
                                    GError **error) {
     g_autofree fl_broker_load *loads = fl_broker_loads(before);
-    fl_reassignment *plan = fl_reassignment_new(before, loads, path, throttle, error);
+    fl_reassignment *plan = fl_reassignment_new(before, loads, entries, throttle, error);
     if (!plan) {
         return NULL;
     }

@@ -24,8 +24,8 @@ typedef struct {
     GArray *changes;
 } fl_plan_review;
 
-/* `path` and `throttle` are as for fl_reassignment_new; `waivers` may be NULL. */
-fl_plan_review *fl_plan_review_new(const fl_present *before, const char *path, double throttle, fl_waivers *waivers,
+/* `entries` and `throttle` are as for fl_reassignment_new; `waivers` may be NULL. */
+fl_plan_review *fl_plan_review_new(const fl_present *before, GArray *entries, double throttle, fl_waivers *waivers,
                                    GError **error);
 void fl_plan_review_free(fl_plan_review *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_plan_review, fl_plan_review_free)

@@ -4,7 +4,6 @@
 
 #include "scenario/document.h"
 #include "scenario/input/plan.h"
-#include "scenario/input/text.h"
 #include "scenario/study.h"
 #include "sim/cluster/retention.h"
 
@@ -175,16 +174,11 @@ static void need_disks(fl_reassignment *plan, const fl_cluster *old) {
     }
 }
 
-fl_reassignment *fl_reassignment_new(const fl_present *before, const fl_broker_load *loads, const char *path,
+fl_reassignment *fl_reassignment_new(const fl_present *before, const fl_broker_load *loads, GArray *entries,
                                      double throttle, GError **error) {
     const fl_cluster *cluster = before->cluster;
-    g_autoptr(GArray) entries = fl_plan_read(path, error);
-    if (!entries) {
-        return NULL;
-    }
     g_autofree const fl_plan_entry **targets = g_new0(const fl_plan_entry *, cluster->partition_count);
     if (!fit(cluster, entries, targets, error)) {
-        g_prefix_error(error, "%s does not fit the cluster: ", fl_shown_path(path));
         return NULL;
     }
     fl_reassignment *plan = g_new0(fl_reassignment, 1);

@@ -29,8 +29,9 @@ static inline bool fl_overfills(const fl_reassignment *plan, int32_t broker) {
     return plan->brokers[broker].added && plan->brokers[broker].disk_needed > plan->cluster.config.disk;
 }
 
-/* Reads the plan at `path`; one that does not fit the cluster is an error. `throttle` is bytes a second or INFINITY. */
-fl_reassignment *fl_reassignment_new(const fl_present *before, const fl_broker_load *loads, const char *path,
+/* Uses up the list of fl_plan_entry; one that does not fit the cluster is an error. `throttle` is bytes a second or
+ * INFINITY. */
+fl_reassignment *fl_reassignment_new(const fl_present *before, const fl_broker_load *loads, GArray *entries,
                                      double throttle, GError **error);
 void fl_reassignment_free(fl_reassignment *reassignment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_reassignment, fl_reassignment_free)

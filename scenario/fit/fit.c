@@ -103,8 +103,8 @@ static int32_t count_exposed(const fl_cluster *cluster, const fl_fitted *fitted,
         count += cluster->zones[zone] != NULL;
     }
     return reach != FL_REACH_NODE                   ? MAX(count, 1)
-           : fl_hit_a_controller(fitted->incidents) ? cluster->node_count
-                                                    : cluster->broker_count;
+           : fl_hit_a_controller(fitted->incidents) ? cluster->node_count - cluster->spare_count
+                                                    : fl_original_brokers(cluster);
 }
 
 static void fit_length(const fl_fit *fit, fl_fitted *fitted, const GArray *lengths) {

@@ -52,7 +52,7 @@ static void write_particulars(GString *out, const fl_fault *row) {
     } else if (row->kind == FL_FAULT_DIR_FAILURE) {
         g_string_append_printf(out, ", wiped: %s", row->dir_failure.wiped ? "true" : "false");
     } else if (row->kind == FL_FAULT_ISOLATE) {
-        unsigned from = row->isolate.from;
+        unsigned from = row->isolate.named ? FL_FROM_BROKERS : row->isolate.from; /* A profile names no nodes. */
         g_string_append_printf(out, ", from: [%s%s%s", from & FL_FROM_BROKERS ? "brokers, " : "",
                                from & FL_FROM_CONTROLLERS ? "controllers, " : "",
                                from & FL_FROM_CLIENTS ? "clients, " : "");

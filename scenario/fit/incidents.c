@@ -17,7 +17,8 @@ static void add_victims(const fl_cluster *cluster, const fl_target *target, vict
     }
     for (int32_t i = 0; i < (target->pick == FL_PICK_ALL ? target->member_count : target->count); i++) {
         for (int32_t node = 0; node < cluster->node_count; node++) {
-            hit->named[node] |= fl_node_within(cluster, node, target->scope) == target->members[i];
+            hit->named[fl_original_of(cluster, node)] |=
+                fl_node_within(cluster, node, target->scope) == target->members[i];
         }
     }
 }
@@ -25,10 +26,10 @@ static void add_victims(const fl_cluster *cluster, const fl_target *target, vict
 /* Whether the brokers hit are all in one rack or zone, and are most of its brokers. */
 static bool fills_one(const fl_cluster *cluster, const victims *hit, fl_scope scope) {
     int32_t first = 0, inside = 0, spared = 0;
-    while (first < cluster->broker_count && !hit->named[first]) {
+    while (first < fl_original_brokers(cluster) && !hit->named[first]) {
         first++;
     }
-    for (int32_t broker = 0; first < cluster->broker_count && broker < cluster->broker_count; broker++) {
+    for (int32_t broker = 0; first < fl_original_brokers(cluster) && broker < fl_original_brokers(cluster); broker++) {
         bool same = fl_node_within(cluster, broker, scope) == fl_node_within(cluster, first, scope);
         if (hit->named[broker] && !same) {
             return false;
@@ -36,7 +37,7 @@ static bool fills_one(const fl_cluster *cluster, const victims *hit, fl_scope sc
         inside += same;
         spared += same && !hit->named[broker];
     }
-    return inside > 2 * spared && inside < cluster->broker_count;
+    return inside > 2 * spared && inside < fl_original_brokers(cluster);
 }
 
 static int32_t count_named(const victims *hit, int32_t nodes) {
@@ -51,7 +52,7 @@ static fl_reach reach_of(const fl_cluster *cluster, const victims *hit) {
     if (count_named(hit, cluster->node_count) + hit->unnamed == 1 && !hit->by_place) {
         return FL_REACH_NODE;
     }
-    int32_t brokers = count_named(hit, cluster->broker_count) + hit->unnamed;
+    int32_t brokers = count_named(hit, fl_original_brokers(cluster)) + hit->unnamed;
     if (brokers == 0) {
         return FL_REACH_CONTROLLERS;
     }
@@ -61,7 +62,7 @@ static fl_reach reach_of(const fl_cluster *cluster, const victims *hit) {
     if (fills_one(cluster, hit, FL_SCOPE_ZONE)) {
         return FL_REACH_ZONE;
     }
-    return 2 * brokers > cluster->broker_count ? FL_REACH_ALL : FL_REACH_BURST;
+    return 2 * brokers > fl_original_brokers(cluster) ? FL_REACH_ALL : FL_REACH_BURST;
 }
 
 fl_reach fl_reach_of(const fl_cluster *cluster, const fl_fault *fault) {
@@ -96,7 +97,7 @@ static fl_past_incident gather_one(const fl_cluster *cluster, const GPtrArray *r
         last = row;
     }
     incident.reach = reach_of(cluster, &hit);
-    int32_t brokers = count_named(&hit, cluster->broker_count) + hit.unnamed;
+    int32_t brokers = count_named(&hit, fl_original_brokers(cluster)) + hit.unnamed;
     incident.nodes = brokers ? brokers : count_named(&hit, cluster->node_count);
     incident.names_controller = incident.reach == FL_REACH_NODE && brokers == 0;
     incident.spread = last->at - first->at;

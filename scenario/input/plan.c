@@ -1,5 +1,7 @@
 #include "scenario/input/plan.h"
 
+#include <jansson.h>
+
 bool fl_plan_scan_title(const char **at, fl_plan_title *title) {
     bool current = fl_scan(at, "Current partition replica assignment");
     if (!current && !fl_scan(at, "Proposed partition reassignment configuration")) {
@@ -16,6 +18,12 @@ bool fl_is_plan(const fl_json *document) {
 
 static void clear_entry(void *entry) {
     g_free(((fl_plan_entry *)entry)->topic);
+}
+
+GArray *fl_plan_new(void) {
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(fl_plan_entry));
+    g_array_set_clear_func(entries, clear_entry);
+    return entries;
 }
 
 /* Returns what is wrong with the entry's replicas, or NULL. */
@@ -52,8 +60,7 @@ static fl_place place_of(const fl_json *item, const fl_json *document, fl_place 
 }
 
 GArray *fl_plan_entries(const fl_json *document, fl_place place, GError **error) {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(fl_plan_entry));
-    g_array_set_clear_func(entries, clear_entry);
+    g_autoptr(GArray) entries = fl_plan_new();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     size_t i = 0;
     FL_EACH_JSON(item, fl_json_get(document, "partitions")) {
@@ -127,4 +134,27 @@ GArray *fl_plan_read(const char *path, GError **error) {
         return NULL;
     }
     return fl_plan_entries(plan, plan_place, error);
+}
+
+fl_plan_entry *fl_plan_add(GArray *entries, const fl_cluster *cluster, int32_t partition) {
+    const fl_plan_entry entry = {.topic = g_strdup(cluster->topics[cluster->partitions[partition].topic].name),
+                                 .partition = fl_partition_number(cluster, partition)};
+    g_array_append_val(entries, entry);
+    return &g_array_index(entries, fl_plan_entry, entries->len - 1);
+}
+
+GString *fl_plan_text(const GArray *entries) {
+    GString *text = g_string_new("{\"version\": 1, \"partitions\": [");
+    for (guint i = 0; i < entries->len; i++) {
+        const fl_plan_entry *entry = &g_array_index(entries, fl_plan_entry, i);
+        json_t *ids = json_array();
+        for (int replica = 0; replica < entry->replica_count; replica++) {
+            json_array_append_new(ids, json_integer(entry->replicas[replica]));
+        }
+        json_auto_t *move =
+            json_pack("{ss si so}", "topic", entry->topic, "partition", entry->partition, "replicas", ids);
+        g_autofree char *line = json_dumps(move, 0);
+        g_string_append_printf(text, "%s\n  %s", i ? "," : "", line);
+    }
+    return g_string_append(text, "\n]}\n");
 }

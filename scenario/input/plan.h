@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenario/input/source.h"
-#include "sim/cluster/slots.h"
+#include "sim/cluster/cluster.h"
 
 typedef struct {
     char *topic;
@@ -13,6 +13,14 @@ typedef struct {
 
 /* The fl_plan_entry of the file's one plan, or of its Proposed block if it has two. No partition comes twice. */
 GArray *fl_plan_read(const char *path, GError **error);
+
+/* An empty list of fl_plan_entry, which owns their topics' names. */
+GArray *fl_plan_new(void);
+
+/* The entry has no replicas yet, and lasts until the next is added. */
+fl_plan_entry *fl_plan_add(GArray *entries, const fl_cluster *cluster, int32_t partition);
+
+GString *fl_plan_text(const GArray *entries);
 
 /* For readers of files that hold more than a plan. */
 typedef enum { FL_PLAN_UNTITLED, FL_PLAN_CURRENT, FL_PLAN_PROPOSED } fl_plan_title;

@@ -42,8 +42,8 @@ FL_RARE static void note_in_transit(const fl_visit *visit) {
     const fl_topic *topic = &sim->cluster->topics[visit->partition->topic];
     double span = (double)sim->config.latency;
     if (sim->nodes[visit->nodes[visit->roles->writer]].silent_since != FL_NEVER) {
-        double sockets = (double)topic->producers *
-                         (double)fl_min(topic->partition_count, sim->cluster->broker_count - sim->cluster->spare_count);
+        double sockets =
+            (double)topic->producers * (double)fl_min(topic->partition_count, fl_original_brokers(sim->cluster));
         span = fl_lesser(socket_buffer_bytes * sockets / (visit->topic->total_rate * topic->record_size),
                          (double)fl_from_ms(visit->topic->config.request_timeout_ms));
     }

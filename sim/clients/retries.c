@@ -31,7 +31,7 @@ fl_time fl_next_dial_timeout(const fl_sim *sim, fl_client client, fl_time timed_
 /* NetworkClient.leastLoadedNode picks among all, and dials no other while any dial is under way. The sender is dialling
  * its silent leader too; if that times out first, it dials it again, for twice as long. */
 fl_time fl_time_lost_dialling(const fl_sim *sim, uint64_t key, int32_t leader) {
-    int32_t brokers = sim->cluster->broker_count - sim->cluster->spare_count;
+    int32_t brokers = fl_original_brokers(sim->cluster);
     fl_time lost = 0;
     for (int32_t tried = 1; tried < brokers; tried++, key += 2) {
         int32_t picked =

@@ -15,7 +15,7 @@ static const fl_topic *layout_of(const fl_visit *visit) {
 
 /* The one broker, besides its leaders, that a producer keeps a connection to for metadata. */
 static int32_t metadata_node(const fl_sim *sim, int32_t topic) {
-    int32_t brokers = sim->cluster->broker_count - sim->cluster->spare_count;
+    int32_t brokers = fl_original_brokers(sim->cluster);
     return fl_incumbent(sim, (int32_t)fl_race(sim, sim->topics[topic].key, (uint32_t)brokers));
 }
 

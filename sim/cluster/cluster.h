@@ -145,6 +145,11 @@ static inline int32_t fl_twin_of(const fl_cluster *cluster, int32_t node) {
     return cluster->twins ? cluster->twins[node] : node;
 }
 
+/* Spares follow these. */
+static inline int32_t fl_original_brokers(const fl_cluster *cluster) {
+    return cluster->broker_count - cluster->spare_count;
+}
+
 /* Of a node and its twin, the one that the scenario names. */
 static inline int32_t fl_original_of(const fl_cluster *cluster, int32_t node) {
     return (int32_t)fl_min(node, fl_twin_of(cluster, node));

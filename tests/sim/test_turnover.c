@@ -53,6 +53,21 @@ static void a_removed_broker_is_drained_and_then_left_alone(void **state G_GNUC_
     assert_string_equal(loads(), "30|2,3,4,5,6,7,8,9,10,11,12,21");
 }
 
+static void check_plans_the_removal_that_a_run_plays(void **state G_GNUC_UNUSED) {
+    play(TWELVE "faults: [{kind: remove_broker, broker: [1, 2], at: 0s}]");
+    const char *played = fl_rows("s.db", "SELECT * FROM " LAST_REPLICAS);
+    const char *answer =
+        fl_shell(3, "faultline check s.yaml --remove 1,2 -o plan.json --set start.logs=aged --set cluster.disk=200GB")
+            .out;
+    assert_contains(answer, "adds 60 replicas");
+    assert_contains(answer, "does not fit disks of 200 GB");
+    play(TWELVE "faults: [{kind: reassign, plan: plan.json, at: 0s}]");
+    assert_string_equal(fl_rows("s.db", "SELECT * FROM " LAST_REPLICAS), played);
+    assert_contains(fl_shell(2, "faultline check s.yaml --remove 13").err, "there is no broker 13");
+    assert_contains(fl_shell(2, "faultline check s.yaml --remove '1]\n#'").err, "--remove: ");
+    assert_contains(fl_shell(2, "faultline check s.yaml --remove 1,2,3,4,5,6,7,8,9,10").err, "too few brokers");
+}
+
 /* 30 logs of an hour, at 10 kB/s each, through a throttle of 1 MB/s of which they spend 0.3 on keeping up. */
 static void a_replacement_takes_as_long_as_its_throttle_says(void **state G_GNUC_UNUSED) {
     play(TWELVE
@@ -148,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(new_brokers_get_an_even_share_within_their_racks),
         folder_test(a_removed_broker_is_drained_and_then_left_alone),
+        folder_test(check_plans_the_removal_that_a_run_plays),
         folder_test(a_replacement_takes_as_long_as_its_throttle_says),
         folder_test(faults_meet_a_replacement_as_they_met_the_old_machine),
         folder_test(explain_tells_of_a_replacement_and_shrinks_it),

@@ -9,6 +9,7 @@
 #include "kafka/check/reassignment.h"
 #include "kafka/check/survey.h"
 #include "kafka/import/imported.h"
+#include "scenario/input/plan.h"
 #include "scenario/study.h"
 
 static void check_cluster(const char *scenario, const char *path, int64_t partitions) {
@@ -28,7 +29,8 @@ static void check_cluster(const char *scenario, const char *path, int64_t partit
     g_auto(fl_survey) pairs = fl_survey_of(present, FL_EACH_PAIR);
     g_assert(findings.weaknesses && batches.count <= cluster->broker_count && pairs.most_unwritable <= partitions);
 
-    g_autoptr(fl_reassignment) plan = fl_reassignment_new(present, loads, path, 1e6, &error);
+    g_autoptr(GArray) entries = fl_plan_read(path, &error);
+    g_autoptr(fl_reassignment) plan = entries ? fl_reassignment_new(present, loads, entries, 1e6, &error) : NULL;
     g_assert(plan ? plan->partitions <= partitions : error->code == FL_ERROR_INPUT);
 }
 
