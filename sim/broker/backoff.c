@@ -55,9 +55,9 @@ FL_RARE fl_slot_set fl_fetched_since_admission(const fl_visit *visit, fl_slot_se
         fl_time own_at = sim->nodes[visit->nodes[slot]].admitted_at;
         fl_time since = fl_max(own_at, leader_at);
         uint64_t key = (fl_partition_key(sim, visit->index) + slot) ^ (uint64_t)since << 4;
-        key =
-            fl_race(sim, ~key, 4) ? (uint64_t)since << 16 ^ (uint64_t)sim->cluster->nodes[visit->nodes[slot]].id : key;
-        fl_time fetch_at = since + fl_race(sim, key, (uint32_t)(own_at > leader_at ? fetch_wait : fetch_backoff));
+        uint32_t most = (uint32_t)(own_at > leader_at ? fetch_wait : fetch_backoff);
+        bool shared = fl_race(sim, ~key, 4) != 0;
+        fl_time fetch_at = since + (shared ? fl_jitter(sim, visit->nodes[slot], since, most) : fl_race(sim, key, most));
         if (since && fetch_at > sim->now) {
             fl_visit_wake(visit, fetch_at, (int)slot);
             ready &= ~fl_slot_bit((int)slot);

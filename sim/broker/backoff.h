@@ -10,8 +10,7 @@ void fl_back_off_at_handover(const fl_visit *visit, int former);
 /* A reassignment that `added` these replicas has ended, with a new leader epoch. */
 void fl_back_off_if_throttled(const fl_visit *visit, fl_slot_set added);
 
-/* Those of `ready` that have fetched since they or their leader were admitted. The partition is visited for the rest.
- */
+/* Those of `ready` that have fetched since they or their leader were admitted. Asks for a visit for the rest. */
 fl_slot_set fl_fetched_since_admission(const fl_visit *visit, fl_slot_set ready);
 
 /* Whether followers that were `backing_off` still are. If so, the partition is visited when they fetch. */

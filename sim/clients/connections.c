@@ -158,7 +158,7 @@ static bool has_request_under_way(const fl_visit *visit) {
     const fl_topic *layout = &sim->cluster->topics[partition->topic];
     double requests = fl_lesser(partition->rate * sim->intensity / (double)layout->producers, 1 / linger);
     uint64_t key = visit->topic->key ^ (uint64_t)sim->now;
-    double draw = fl_jitter(sim, visit->nodes[visit->roles->target], (fl_time)key, UINT32_MAX) * 0x1p-32;
+    double draw = (double)fl_jitter(sim, visit->nodes[visit->roles->target], (fl_time)key, UINT32_MAX) * 0x1p-32;
     return visit->roles->flowing && !layout->internal && draw < -expm1(-requests * (partition->commit_lag + news_skew));
 }
 
