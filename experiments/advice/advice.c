@@ -112,7 +112,7 @@ static gboolean screen(fl_advice *advice, const fl_changes *candidates, fl_sessi
     }
     session.stage = "screening";
     g_autoptr(fl_audition) audition =
-        fl_audition_new(advice->subject, &usual, &tried, &session,
+        fl_audition_new(advice->subject, &usual, &tried, FALSE, &session,
                         (fl_play_request){.share = screening_share, .draw = SCREENING_DRAW}, error);
     FL_EACH_REMEDY(remedy) {
         FL_EACH_CLASS(index, audition ? tried.of[remedy] : 0) {
@@ -128,7 +128,7 @@ static gboolean play_afresh(fl_advice *advice, const fl_changes *tried, fl_sessi
     session.stage = "confirming";
     g_clear_pointer(&advice->outcome, fl_audition_free);
     advice->outcome =
-        fl_audition_new(advice->subject, &advice->changes, tried, &session,
+        fl_audition_new(advice->subject, &advice->changes, tried, TRUE, &session,
                         (fl_play_request){.share = confirming_share, .draw = (uint64_t)CONFIRMING_DRAW + nth}, error);
     return advice->outcome != NULL;
 }
@@ -173,7 +173,7 @@ static gboolean weigh_unclean_at_weak_acks(fl_advice *advice, const fl_changes *
         return TRUE;
     }
     session.stage = "unclean election at today's acks";
-    g_autoptr(fl_audition) audition = fl_audition_new(advice->subject, &(fl_changes){0}, &tried, &session,
+    g_autoptr(fl_audition) audition = fl_audition_new(advice->subject, &(fl_changes){0}, &tried, TRUE, &session,
                                                       (fl_play_request){.share = 1, .draw = SCREENING_DRAW}, error);
     FL_EACH_CLASS(index, audition ? candidates->of[FL_REMEDY_ACKS] : 0) {
         advice->unclean[index].suits_weak_acks = break_even_in(advice, audition, index) < 60 * classes[index].rate;

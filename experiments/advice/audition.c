@@ -47,19 +47,20 @@ fl_study *fl_load_changed(const fl_subject *subject, const fl_changes *changes, 
 }
 
 fl_audition *fl_audition_new(const fl_subject *subject, const fl_changes *chosen, const fl_changes *tried,
-                             const fl_session *session, fl_play_request request, GError **error) {
+                             gboolean with_today, const fl_session *session, fl_play_request request, GError **error) {
     g_autoptr(fl_audition) self = g_new(fl_audition, 1);
     *self = (fl_audition){.subject = subject, .chosen = *chosen, .tried = *tried};
     const fl_changes none = {0};
     json_t *parts = json_pack("{so*}", "groups", json_copy(json_object_get(subject->tree, "groups")));
     json_t *policies = fl_map_in(parts, "policies"), *groups = fl_map_in(parts, "groups");
     add_policy(subject, policies, "advised", chosen);
-    self->today = memcmp(chosen, &none, sizeof none) != 0 ? add_policy(subject, policies, "today", &none) : 0;
+    self->today =
+        with_today && memcmp(chosen, &none, sizeof none) != 0 ? add_policy(subject, policies, "today", &none) : 0;
     FL_EACH_REMEDY(remedy) {
         fl_changes switched = *chosen;
         switched.of[remedy] ^= tried->of[remedy];
         if (tried->of[remedy]) {
-            self->switched[remedy] = memcmp(&switched, &none, sizeof none) == 0
+            self->switched[remedy] = with_today && memcmp(&switched, &none, sizeof none) == 0
                                          ? self->today
                                          : add_policy(subject, policies, fl_remedy_types[remedy].name, &switched);
         }

@@ -21,7 +21,7 @@ typedef struct {
     fl_class_set classes;
     fl_risk_change risks[FL_RISK_COUNT];
     fl_risk_change consumer_risks[FL_CONSUMER_RISK_COUNT]; /* FL_FINDING_NONE for any that is not its doing */
-    double latency_ms;   /* added to a commit */
+    double latency_ms;                                     /* added to a commit */
     fl_estimate removed; /* its share of the risk that the cluster has without it, from the changes that are shown */
 } fl_effect;
 
@@ -35,8 +35,9 @@ typedef struct {
     double spare_effort;
 } fl_audition;
 
+/* Without today, which spares playing it, `today` is the first policy. */
 fl_audition *fl_audition_new(const fl_subject *subject, const fl_changes *chosen, const fl_changes *tried,
-                             const fl_session *session, fl_play_request request, GError **error);
+                             gboolean with_today, const fl_session *session, fl_play_request request, GError **error);
 void fl_audition_free(fl_audition *audition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_audition, fl_audition_free)
 
