@@ -20,7 +20,7 @@ static void clear_draft(fl_draft *draft) {
     g_array_unref(draft->partitions);
     g_array_unref(draft->slots);
     g_array_unref(draft->starts);
-    g_free(draft->wants_spare);
+    g_free(draft->spare_ids);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fl_draft, clear_draft)
 

@@ -28,7 +28,7 @@ typedef struct {
     bool slots_moved;                    /* some partition's were moved to the end, to make room for more */
     bool unhealthy;                      /* some broker or partition starts so */
     bool has_recurring_faults, has_placed_topics;
-    bool *wants_spare;       /* for each broker; or NULL */
+    int32_t *spare_ids;      /* for each broker, if any wants a spare */
     const fl_yaml *new_id;   /* where one was first asked for */
     double records, strikes; /* expected in one trial */
 } fl_draft;

@@ -1,6 +1,8 @@
 /* turnover.c: brokers that are added, removed, or replaced under a new id, and the spares that the last takes. */
 #include "scenario/site.h"
 
+enum { NO_SPARE = -1, ANY_ID = -2 };
+
 static const fl_setting *get(fl_fault_draft built, const char *name) {
     return fl_get_of_fault(built.values, name);
 }
@@ -91,26 +93,72 @@ static bool can_lose_disks(fl_fault_draft built) {
                                                        !fl_is_never(&get(built, "replace_after")->value.distribution));
 }
 
+static gboolean read_new_id(fl_fault_draft built, int32_t *id, GError **error) {
+    const fl_yaml *node = get(built, "new_id")->node;
+    if (node->kind == FL_YAML_TEXT && g_ascii_isdigit(*node->text)) {
+        return fl_read_id(node, "new_id", id, error);
+    }
+    fl_value on = {0};
+    gboolean read = fl_value_read(&(fl_key){.name = "new_id", .type = FL_KEY_SWITCH}, NULL, node, NULL, &on, NULL);
+    *id = on.integer ? ANY_ID : NO_SPARE;
+    return read || fl_fail_at(node, error, "new_id: found %s; write true, false or an id", fl_show(node).text);
+}
+
+/* Later faults may name the broker by it at once. */
+static gboolean choose_id(fl_fault_draft built, int32_t id, GError **error) {
+    fl_draft *draft = built.draft;
+    const fl_target *target = &built.fault->target;
+    const fl_yaml *place = get(built, "new_id")->node;
+    if (target->scope != FL_SCOPE_NODE || target->member_count != 1 ||
+        draft->cluster->nodes[target->members[0]].voter) {
+        return fl_fail_at(place, error,
+                          "one new id needs one broker that is no voter; name that, or write new_id: true");
+    }
+    int32_t broker = target->members[0], known = draft->spare_ids[broker];
+    if (known >= 0 && known != id && draft->cluster->nodes[broker].id != id) {
+        return fl_fail_at(place, error,
+                          "broker %d already has the spare id %d, and the two take turns; write new_id: true",
+                          draft->cluster->nodes[broker].id, known);
+    }
+    if (known < 0 && !g_hash_table_insert(draft->nodes_by_id, GINT_TO_POINTER(id), GINT_TO_POINTER(broker + 1))) {
+        return fl_fail_at(place, error, "the id %d is taken; give one that no other node has", id);
+    }
+    draft->spare_ids[broker] = known < 0 ? id : known;
+    return TRUE;
+}
+
 gboolean fl_want_spares(fl_fault_draft built, GError **error) {
     fl_draft *draft = built.draft;
     const fl_cluster *cluster = draft->cluster;
     const fl_setting *new_id = get(built, "new_id");
-    if (!built.fault->enabled || !new_id->value.integer || !can_lose_disks(built)) {
+    int32_t id = NO_SPARE;
+    if (built.fault->enabled && fl_is_given(new_id) && !read_new_id(built, &id, error)) {
+        return FALSE;
+    }
+    if (id == NO_SPARE || !can_lose_disks(built)) {
         return TRUE;
     }
     if (!fl_build_target(built, error)) {
         return FALSE;
     }
-    if (!draft->wants_spare) {
-        draft->wants_spare = g_new0(bool, cluster->broker_count);
+    if (!draft->spare_ids) {
+        draft->spare_ids = g_new(int32_t, cluster->broker_count);
+        for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
+            draft->spare_ids[broker] = NO_SPARE;
+        }
         draft->new_id = new_id->node;
+    }
+    if (id != ANY_ID) {
+        return choose_id(built, id, error);
     }
     bool any = false, voter = false;
     for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
         bool struck = may_strike(cluster, &built.fault->target, broker);
         voter |= struck && cluster->nodes[broker].voter;
         any |= struck && !cluster->nodes[broker].voter;
-        draft->wants_spare[broker] |= struck && !cluster->nodes[broker].voter;
+        if (struck && !cluster->nodes[broker].voter && draft->spare_ids[broker] == NO_SPARE) {
+            draft->spare_ids[broker] = ANY_ID;
+        }
     }
     if (voter || !any) {
         fl_warn(draft->loader, new_id->node, built.entry->name,
@@ -133,10 +181,11 @@ gboolean fl_add_spares(fl_draft *draft, GError **error) {
     for (int32_t broker = 0; broker < first; broker++) {
         id = MAX(id, cluster->nodes[broker].id);
     }
-    for (int32_t broker = 0; draft->wants_spare && broker < first; broker++) {
-        if (draft->wants_spare[broker]) {
+    for (int32_t broker = 0; draft->spare_ids && broker < first; broker++) {
+        if (draft->spare_ids[broker] != NO_SPARE) {
             fl_node *spare = &g_array_index(g_array_set_size(spares, spares->len + 1), fl_node, spares->len - 1);
-            spare->id = id = next_free_id(draft, id);
+            id = draft->spare_ids[broker] == ANY_ID ? next_free_id(draft, id) : id;
+            spare->id = draft->spare_ids[broker] == ANY_ID ? id : draft->spare_ids[broker];
             spare->rack = cluster->nodes[broker].rack;
             spare->absent = true;
         }
@@ -149,7 +198,7 @@ gboolean fl_add_spares(fl_draft *draft, GError **error) {
         twins[node] = node;
     }
     for (int32_t broker = 0, spare = first; broker < first; broker++) {
-        if (draft->wants_spare[broker]) {
+        if (draft->spare_ids[broker] != NO_SPARE) {
             /* In a fault, either id stands for whichever of the two is there. */
             g_hash_table_insert(draft->nodes_by_id, GINT_TO_POINTER(cluster->nodes[spare].id),
                                 GINT_TO_POINTER(broker + 1));
@@ -211,7 +260,11 @@ static void remark_on_low_throttle(fl_fault_draft built) {
 
 gboolean fl_build_replacement(fl_fault_draft built, GError **error) {
     fl_fault *fault = built.fault;
-    bool asked = get(built, "new_id")->value.integer;
+    int32_t id = NO_SPARE;
+    if (!read_new_id(built, &id, error)) {
+        return FALSE;
+    }
+    bool asked = id != NO_SPARE;
     fault->replacement.after = get(built, "replace_after")->value.distribution;
     fault->replacement.new_id = asked && can_lose_disks(built);
     fault->replacement.delay = get(built, "delay")->value.integer;

@@ -36,7 +36,8 @@ static void add_bad_endings(fl_db *db, gboolean several_policies, gboolean sever
         db,
         "SELECT policy, (SELECT under_replicated FROM (SELECT under_replicated, max(seq) FROM gauges g"
         "   WHERE g.policy = p.policy AND trial = 0)),"
-        " CASE WHEN EXISTS (SELECT 1 FROM faults WHERE kind = 'reassign') THEN (SELECT count(*) FROM"
+        " CASE WHEN EXISTS (SELECT 1 FROM faults WHERE kind IN ('reassign', 'remove_broker'))"
+        "   OR EXISTS (SELECT 1 FROM nodes WHERE NOT is_broker AND NOT is_voter) THEN (SELECT count(*) FROM"
         "  (SELECT adding, removing, max(seq) FROM events e WHERE e.policy = p.policy AND trial = 0 AND topic IS NOT "
         "NULL"
         "   GROUP BY topic, partition) WHERE json_array_length(adding) + json_array_length(removing) > 0) END"
@@ -58,6 +59,31 @@ static void add_bad_endings(fl_db *db, gboolean several_policies, gboolean sever
         if (behind) {
             g_string_append_printf(text, "replicas out of sync in %s.", fl_say_count(behind, "partition").text);
         }
+        g_ptr_array_add(sentences, g_string_free(text, FALSE));
+    }
+}
+
+/* No fault of the script names these, and they explain its figures. */
+static void add_mishaps(fl_db *db, gboolean several_policies, gboolean several_trials, GPtrArray *sentences) {
+    static const char *const mishaps[FL_EVENT_KIND_COUNT] = {[FL_EVENT_DISK_FULL] = "a disk first filled",
+                                                             [FL_EVENT_METADATA_LOST] =
+                                                                 "the last copy of the cluster's metadata was lost",
+                                                             [FL_EVENT_DEADLINE_MISSED] = "a restart loop began"};
+    g_autoptr(sqlite3_stmt) rows = fl_db_prepare(
+        db,
+        "SELECT p.policy, e.what & %d AS code, e.time_us / 1e6, (e.cause_broker & %u) - 1, min(e.rowid)"
+        " FROM run CROSS JOIN policies p CROSS JOIN trial_rows t ON t.policy_id = p.id AND t.trial = 0"
+        " CROSS JOIN event_rows e ON e.rowid >= t.first_event AND e.rowid < t.first_event + t.events"
+        " WHERE NOT run.recurring_faults AND code IN (%d, %d, %d) GROUP BY p.id, code ORDER BY 5 LIMIT %d",
+        (1 << FL_CODE_BITS) - 1, UINT32_MAX, FL_EVENT_DISK_FULL, FL_EVENT_METADATA_LOST, FL_EVENT_DEADLINE_MISSED,
+        MOST_TOLD);
+    while (fl_db_step(db, rows)) {
+        GString *text = g_string_new(several_trials ? "In trial 0" : "In the trial");
+        if (several_policies) {
+            g_string_append_printf(text, " of policy '%s'", fl_column_text(rows, 0));
+        }
+        g_string_append_printf(text, ", %s at %s, on node %d.", mishaps[sqlite3_column_int(rows, 1)],
+                               fl_say_time(sqlite3_column_double(rows, 2)).text, sqlite3_column_int(rows, 3));
         g_ptr_array_add(sentences, g_string_free(text, FALSE));
     }
 }
@@ -86,6 +112,7 @@ char **fl_unfinished_rolls(fl_db *db) {
     while (fl_db_step(db, rows)) {
         g_ptr_array_add(sentences, say_roll(rows, several_policies, several_trials));
     }
+    add_mishaps(db, several_policies, several_trials, sentences);
     add_bad_endings(db, several_policies, several_trials, sentences);
     g_ptr_array_add(sentences, NULL);
     return (char **)g_ptr_array_free(sentences, FALSE);

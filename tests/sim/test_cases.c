@@ -277,6 +277,10 @@ static void a_run_says_how_its_trial_ended_badly(void **state) {
     fl_write_file("s.yaml", "cluster: {brokers: 2}\ntopics: [{name: t, assignment: [[1, 2]]}]\nduration: 1h\n"
                             "faults: [{kind: stop, broker: 2, at: 1m, for: forever}]");
     assert_contains(fl_shell(0, "faultline run s.yaml -o s.db --force").out, "out of sync in 1 partition.");
+    assert_contains(fl_shell(0, "faultline run " CASES "disk-full.yaml --set start.logs=empty -o s.db --force").out,
+                    "a disk first filled at 5.56 h");
+    assert_contains(fl_shell(0, "faultline run " CASES "metadata-lost.yaml -o s.db --force").out,
+                    "the cluster's metadata was lost at");
 }
 
 int main(void) {

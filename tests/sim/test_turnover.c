@@ -93,6 +93,29 @@ static void faults_meet_a_replacement_as_they_met_the_old_machine(void **state G
                         "0|0");
 }
 
+static void a_history_names_the_ids_that_were_used(void **state G_GNUC_UNUSED) {
+    fl_write_file("h.csv", "start,end,kind,broker,new_id\n"
+                           "2026-01-05 10:00,2026-01-05 10:30,disk_loss,2,17\n"
+                           "2026-01-06 10:00,2026-01-06 10:30,crash,17,\n"
+                           "2026-01-07 10:00,2026-01-07 10:30,disk_loss,17,yes\n"
+                           "2026-01-08 10:00,2026-01-08 10:30,disk_loss,3,yes\n");
+    play(SMALL "history: h.csv");
+    assert_string_equal(
+        fl_rows("s.db", "SELECT group_concat(kind || ' ' || broker) FROM events WHERE kind IN ('fault', 'joined')"),
+        "fault 2,joined 17,fault 17,fault 17,joined 2,fault 3,joined 4");
+    /* Spares ran no risk. */
+    fl_write_file("cluster.yaml", SMALL);
+    fl_shell(0, "cut -d, -f1-4 h.csv | sed s/,17$/,2/ >plain.csv && for h in h plain; do"
+                " faultline fit $h.csv --cluster cluster.yaml --profile cloud --period 1y -o $h.yaml && grep mtbf "
+                "$h.yaml >$h.txt || exit; done"
+                " && diff h.txt plain.txt >&2");
+}
+
+static void a_run_says_that_a_drain_never_ended(void **state G_GNUC_UNUSED) {
+    fl_write_file("s.yaml", TWELVE "faults: [{kind: remove_broker, broker: 1, at: 1h, throttle: 1KB/s}]");
+    assert_contains(fl_shell(0, "faultline run s.yaml -o s.db").out, "ended with 30 moves unfinished.");
+}
+
 static void explain_tells_of_a_replacement_and_shrinks_it(void **state G_GNUC_UNUSED) {
     play("cluster: {brokers: 3, racks: 3}\ntopics: [{name: t, assignment: [[1, 2]], rate: 10/s}]\nduration: "
          "10d\nfaults:\n"
@@ -135,6 +158,12 @@ static void what_cannot_be_done_is_refused_or_remarked_on(void **state G_GNUC_UN
          "broker 1 is a voter"},
         {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: forever, new_id: true}"), "so nothing is replaced"},
         {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: 1m, new_id: true, seen_back: true}"), "never seen back"},
+        {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: 1m, new_id: 2}"), "the id 2 is taken"},
+        {FAULTS("{kind: disk_loss, broker: each, at: 1m, for: 1m, new_id: 9}"), "one new id needs one broker"},
+        {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: 1m, new_id: [9]}"), "write true, false or an id"},
+        {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: 1m, new_id: 9}, {kind: disk_loss, broker: 9, at: 1h, for: "
+                "1m, new_id: 10}"),
+         "already has the spare id 9"},
         {FAULTS("{kind: pause, broker: 1, at: 1m, for: 1m, new_id: true}"), "has no key new_id"},
         {"cluster: {brokers: 8}\ntopics: [{name: t, replication.factor: 8}]\n"
          "faults: [{kind: disk_loss, broker: each, mtbf: 1y, for: 1m, new_id: true}]",
@@ -166,6 +195,8 @@ int main(void) {
         folder_test(check_plans_the_removal_that_a_run_plays),
         folder_test(a_replacement_takes_as_long_as_its_throttle_says),
         folder_test(faults_meet_a_replacement_as_they_met_the_old_machine),
+        folder_test(a_history_names_the_ids_that_were_used),
+        folder_test(a_run_says_that_a_drain_never_ended),
         folder_test(explain_tells_of_a_replacement_and_shrinks_it),
         folder_test(a_cut_between_zones_takes_the_controller_too),
         folder_test(what_cannot_be_done_is_refused_or_remarked_on),
