@@ -62,7 +62,8 @@ class Estimate:
     def with_interval(self) -> str:
         if not self.nonzero:
             return f"{self} (under {self._say(self.high, 2)})" if self.metric in CHANCES else str(self)
-        return f"{self} ({self._say(self.low)} to {self._say(self.high)})"
+        low, high = self._say(self.low), self._say(self.high)
+        return f"{self} ({low} to {high.removeprefix('1 in ') if low.startswith('1 in ') else high})"
 
 
 class Run:
