@@ -15,7 +15,7 @@ static char *say_topics(const fl_subject *subject, fl_class_set classes) {
         g_string_append_printf(text, "%s%s", i ? ", " : "", json_string_value(json_array_get(names, i)));
     }
     if (json_array_size(names) > TOPICS_NAMED) {
-        g_string_append_printf(text, " and %s more", fl_say_whole((double)json_array_size(names) - TOPICS_NAMED).text);
+        g_string_append_printf(text, " and %s more", fl_say_whole((int64_t)json_array_size(names) - TOPICS_NAMED).text);
     }
     return g_string_free(text, FALSE);
 }

@@ -195,9 +195,10 @@ class Advice(unittest.TestCase):
 
     def test_the_report_shows_both(self):
         (self.folder / "s.yaml").write_text(json.dumps(cluster(topic("<b>", 1), faults=FAULTS[:1], trials=5)))
-        for command in ("run s.yaml -o s.db --plain", "report s.db --advise"):
+        for command in ("run s.yaml -o s.db --plain", "report s.db --advise --effort 0.1 --jobs 1"):
             subprocess.run([PROGRAM, *command.split()], cwd=self.folder, check=True, capture_output=True)
         page = (self.folder / "s.html").read_text()
+        self.assertRegex(page, r"They come from \d{3} episodes")
         self.assertRegex(
             page,
             "(?s)class='decision'>Make 1 change.*Keep 3 replicas.*#advice.*#hinges.*"
