@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     scope_samples *scopes;
     int64_t count;
-    gboolean seldom_met;
 } stratum_samples;
 
 struct fl_consumer_samples {
@@ -25,6 +24,7 @@ struct fl_consumer_samples {
     int64_t episodes;
     double rate_unseen;
     stratum_samples whole, *strata;
+    double (*most_lag)[2]; /* for each scope: of any whole trial, under each of the two policies */
 };
 
 fl_consumer_metrics fl_all_consumers(const fl_consumer_metrics *each, int count) {
@@ -62,12 +62,13 @@ fl_consumer_samples *fl_consumer_samples_new(const fl_summary *summary, int scop
                               .stratified_scopes = scope_count * stratum_count <= STRATIFIED_MAX ? scope_count : 1,
                               .stratum_count = stratum_count,
                               .rate_unseen = strata ? fl_strata_rate_unseen(strata) : 0,
-                              .whole = {g_new0(scope_samples, scope_count), fl_summary_trials(summary), FALSE},
-                              .strata = g_new(stratum_samples, stratum_count)};
+                              .whole = {g_new0(scope_samples, scope_count), fl_summary_trials(summary)},
+                              .strata = g_new(stratum_samples, stratum_count),
+                              .most_lag = g_malloc0_n(scope_count, sizeof *samples->most_lag)};
     for (int stratum = 0; stratum < stratum_count; stratum++) {
-        samples->strata[stratum] = (stratum_samples){
-            g_new0(scope_samples, stratum <= POOL ? scope_count : samples->stratified_scopes),
-            fl_size_of_stratum(strata, stratum).count, stratum > 0 && fl_is_seldom_met(summary, stratum)};
+        samples->strata[stratum] =
+            (stratum_samples){g_new0(scope_samples, stratum <= POOL ? scope_count : samples->stratified_scopes),
+                              fl_size_of_stratum(strata, stratum).count};
         samples->episodes += stratum > 0 ? samples->strata[stratum].count : 0;
     }
     return samples;
@@ -78,12 +79,27 @@ void fl_consumer_samples_free(fl_consumer_samples *samples) {
         g_free(samples->strata[stratum].scopes);
     }
     g_free(samples->strata);
+    g_free(samples->most_lag);
     g_free(samples->whole.scopes);
     g_free(samples);
 }
 
 static gboolean is_pooled(const fl_consumer_samples *samples, int scope, int stratum) {
     return scope >= samples->stratified_scopes && stratum >= POOL;
+}
+
+/* A greatest lag is no sum over episodes. Trials give it up to the most that they saw. Beyond that it is rare, so there
+ * an episode counts for its excess. */
+static double take_value(const fl_consumer_part *part, int scope, int metric, double *most_lag) {
+    double value = part->scopes[scope].values[metric];
+    if (metric != FL_CONSUMER_MAX_LAG) {
+        return part->weight * value;
+    }
+    if (part->stratum == FL_WHOLE_LIFE) {
+        *most_lag = MAX(*most_lag, value);
+        return value;
+    }
+    return part->stratum > 0 && value > *most_lag ? part->weight * (value - *most_lag) : 0;
 }
 
 void fl_consumer_samples_add(fl_consumer_samples *samples, const fl_consumer_part *own, const fl_consumer_part *other) {
@@ -93,14 +109,13 @@ void fl_consumer_samples_add(fl_consumer_samples *samples, const fl_consumer_par
         return;
     }
     const stratum_samples *stratum = whole ? &samples->whole : &samples->strata[own->stratum];
-    int metrics = whole || stratum->seldom_met ? METRICS : FL_CONSUMER_MAX_LAG;
     for (int scope = 0; scope < samples->scope_count; scope++) {
         gboolean pooled = is_pooled(samples, scope, own->stratum);
         scope_samples *into = &(pooled ? &samples->strata[POOL] : stratum)->scopes[scope];
         double scale = pooled ? (double)samples->episodes / (double)stratum->count : 1;
-        for (int metric = 0; metric < metrics; metric++) {
-            double value = own->weight * own->scopes[scope].values[metric];
-            double difference = other ? value - other->weight * other->scopes[scope].values[metric] : 0;
+        for (int metric = 0; metric < METRICS; metric++) {
+            double value = take_value(own, scope, metric, &samples->most_lag[scope][0]);
+            double difference = other ? value - take_value(other, scope, metric, &samples->most_lag[scope][1]) : 0;
             if (value != 0) {
                 fl_sample_add(&into->own[metric], scale * value);
             }
@@ -137,12 +152,25 @@ static fl_estimate from_trials(const fl_consumer_samples *samples, int scope, in
                          : fl_estimate_mean(&own, bounds.ceiling, bounds.at_stake);
 }
 
+static fl_estimate greatest_lag(const fl_consumer_samples *samples, int scope, gboolean is_difference,
+                                fl_estimate excess) {
+    double most = fmax(samples->most_lag[scope][0], is_difference ? samples->most_lag[scope][1] : 0);
+    const fl_estimate within = from_trials(samples, scope, FL_MEASURE_MAX_LAG, is_difference, (fl_bounds){most, most});
+    if (excess.nonzero == 0) {
+        return within;
+    }
+    fl_estimate sum =
+        fl_unpaired_difference(within, (fl_estimate){-excess.mean, -excess.high, -excess.low, NAN, excess.nonzero});
+    sum.p_value = is_difference ? sum.p_value : NAN;
+    return sum;
+}
+
 static fl_estimate from_strata(const fl_consumer_samples *samples, int scope, int measure, gboolean is_difference,
                                fl_bounds bounds) {
     fl_estimate sum = sum_of(samples, scope, measure, is_difference);
-    /* A greatest lag is no sum over episodes, so trials give it; those that they seldom meet add at most their sum. */
-    if (measure == FL_MEASURE_MAX_LAG) {
-        return fl_widened(from_trials(samples, scope, measure, is_difference, bounds), sum.mean);
+    if (measure == FL_MEASURE_MAX_LAG &&
+        (sum.nonzero > 0 || samples->most_lag[scope][0] + samples->most_lag[scope][1] > 0)) {
+        return greatest_lag(samples, scope, is_difference, sum);
     }
     if (sum.nonzero == 0) {
         const fl_estimate own = sum_of(samples, scope, measure, FALSE);

@@ -38,7 +38,8 @@ fl_consumer_samples *fl_consumer_samples_new(const fl_summary *summary, int scop
 void fl_consumer_samples_free(fl_consumer_samples *samples);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(fl_consumer_samples, fl_consumer_samples_free)
 
-/* `other` is the other policy's share of the same trial or episode, or NULL if no differences are wanted. */
+/* `other` is the other policy's share of the same trial or episode, or NULL if no differences are wanted. Whole trials
+ * come before episodes. */
 void fl_consumer_samples_add(fl_consumer_samples *samples, const fl_consumer_part *own, const fl_consumer_part *other);
 
 /* `records` is how many the scope's groups have to read in a trial. */

@@ -206,28 +206,18 @@ static fl_estimate latency(const fl_summary *summary, fl_quantity quantity) {
                          value != 0};
 }
 
-gboolean fl_is_seldom_met(const fl_summary *summary, int stratum) {
-    return fl_size_of_stratum(summary->shape.strata, stratum).rate * (double)fl_summary_trials(summary) < SELDOM_MET;
-}
-
-fl_estimate fl_widened(fl_estimate estimate, double more) {
-    *(more > 0 ? &estimate.high : &estimate.low) += more;
-    if (estimate.low <= 0 && estimate.high >= 0 && estimate.p_value < FL_SIGNIFICANCE) {
-        estimate.p_value = FL_SIGNIFICANCE;
-    }
-    return estimate;
-}
-
 /* The longest of a trial's outages is no sum over its episodes, so trials give it. The episodes that they would seldom
  * meet can add no more than their own sum. */
 static fl_estimate longest_outage(const fl_summary *summary, const fl_strata *strata, fl_quantity quantity) {
     fl_estimate longest = from_trials(summary, quantity);
     for (int stratum = 1; stratum < fl_strata_count(strata); stratum++) {
-        if (fl_is_seldom_met(summary, stratum)) {
-            longest =
-                fl_widened(longest, fl_series_sample(fl_series_of_stratum(strata, stratum), quantity).moments.mean);
+        if (fl_size_of_stratum(strata, stratum).rate * (double)fl_series_count(summary->trials) < SELDOM_MET) {
+            double more = fl_series_sample(fl_series_of_stratum(strata, stratum), quantity).moments.mean;
+            *(more > 0 ? &longest.high : &longest.low) += more;
         }
     }
+    longest.p_value =
+        longest.low <= 0 && longest.high >= 0 && longest.p_value < FL_SIGNIFICANCE ? FL_SIGNIFICANCE : longest.p_value;
     return longest;
 }
 
@@ -259,7 +249,7 @@ static fl_estimate left_open(fl_estimate estimate, gboolean is_difference) {
 
 static gboolean comes_mostly_of_disasters(int measure) {
     return measure == FL_METRIC_LOST || measure == FL_METRIC_LOST_READABLE || measure == FL_MEASURE_REPROCESSED ||
-           measure == FL_MEASURE_SKIPPED;
+           measure == FL_MEASURE_SKIPPED || measure == FL_MEASURE_MAX_LAG;
 }
 
 fl_estimate fl_allow_for_unplayed(const fl_summary *summary, fl_estimate estimate, int measure,

@@ -50,11 +50,5 @@ fl_estimate fl_difference_of_trials(const fl_sample *differences, const fl_sampl
 /* For when no stratum showed anything. `own` is the policy's own sum if this is a difference, and otherwise NULL. */
 fl_estimate fl_none_in_strata(double rate_unseen, const fl_estimate *own, fl_bounds bounds);
 
-/* Whether the trials may well have met none of the stratum's episodes. */
-gboolean fl_is_seldom_met(const fl_summary *summary, int stratum);
-
-/* Moves the end on the side of `more` by that much. */
-fl_estimate fl_widened(fl_estimate estimate, double more);
-
 /* Opens the ends that overlaps which were never played could move. */
 fl_estimate fl_allow_for_unplayed(const fl_summary *summary, fl_estimate estimate, int measure, gboolean is_difference);

@@ -21,6 +21,7 @@
 static fl_link *add_link(fl_sim *sim, int32_t partition, fl_client_role role, int32_t owner) {
     fl_clientele *clientele = &sim->applications.clienteles[partition];
     int32_t index = clientele->first_link + clientele->link_count++;
+    clientele->coordinates |= role != FL_READER;
     sim->topics[sim->cluster->partitions[partition].topic].has_applications = true;
     if (!sim->applications.links) {
         return NULL;
@@ -52,8 +53,11 @@ static void add_links(fl_sim *sim) {
 static void restore(fl_sim *sim, int32_t partition) {
     fl_clientele *clientele = &sim->applications.clienteles[partition];
     int8_t leader = (int8_t)(sim->cluster->start ? sim->cluster->start[partition].leader : 0);
-    *clientele =
-        (fl_clientele){.first_link = clientele->first_link, .link_count = clientele->link_count, .leader = leader};
+    *clientele = (fl_clientele){.first_link = clientele->first_link,
+                                .link_count = clientele->link_count,
+                                .leader = leader,
+                                .source = FL_NO_SLOT,
+                                .coordinates = clientele->coordinates};
     EACH_LINK(link, sim, clientele) {
         *link = (fl_link){.since = FL_NEVER, .owner = link->owner, .role = link->role, .source = leader};
     }
@@ -116,6 +120,10 @@ void fl_applications_reset(fl_sim *sim) {
 
 __attribute__((noinline)) void fl_applications_pass_time(const fl_visit *visit) {
     fl_clientele *clientele = fl_clientele_of(visit);
+    if (clientele->unsettled || visit->unusual) {
+        __builtin_prefetch(&visit->sim->applications.links[clientele->first_link]);
+        __builtin_prefetch(&visit->sim->applications.links[clientele->first_link + clientele->link_count / 2]);
+    }
     if (fl_set_has(visit->roles->leading, clientele->leader)) {
         clientele->served_to = fl_max(clientele->served_to, visit->replicas[clientele->leader].high_watermark);
     }
@@ -138,6 +146,9 @@ static void meet_new_leader(const fl_visit *visit, fl_clientele *clientele) {
     double lost = missing && visit->partition->rate > 0 ? (double)missing / visit->partition->rate : 0;
     fl_client_role role = FL_READER;
     clientele->served_to -= missing;
+    if (!missing && !clientele->coordinates) {
+        return;
+    }
     EACH_LINK(link, visit->sim, clientele) {
         role = link->role == FL_READER ? role : link->role;
         if (link->role == FL_MEMBER) {
@@ -153,6 +164,16 @@ static void meet_new_leader(const fl_visit *visit, fl_clientele *clientele) {
     }
 }
 
+/* Most leaders hand over with no harm, and then readers need not be looked at one by one. Whatever watches a trial has
+ * that done regardless, and the swarm holds the two ways against each other. */
+static bool readers_follow_at_once(const fl_visit *visit, const fl_clientele *clientele) {
+    int8_t leader = visit->state->leader, earlier = clientele->leader;
+    return !clientele->unsettled && !clientele->coordinates && !visit->sim->recording.observer &&
+           earlier != FL_NO_SLOT && clientele->served_to <= visit->replicas[leader].epoch_start &&
+           !fl_set_has(visit->roles->leading, earlier) && fl_answers_every_client(visit, earlier) &&
+           fl_answers_every_client(visit, leader);
+}
+
 static void meet_leader(const fl_visit *visit) {
     fl_clientele *clientele = fl_clientele_of(visit);
     int8_t leader = visit->state->leader;
@@ -161,9 +182,14 @@ static void meet_leader(const fl_visit *visit) {
     } else if (leader != clientele->leader && fl_set_has(visit->roles->leading, leader) &&
                fl_view(visit, leader)->leader_epoch == visit->state->leader_epoch) {
         /* A zombie that is elected again takes up leading only once it hears so. */
+        bool at_once = readers_follow_at_once(visit, clientele);
         clientele->leader = leader;
-        clientele->unsettled = true;
-        meet_new_leader(visit, clientele);
+        if (at_once) {
+            clientele->source = leader;
+        } else {
+            clientele->unsettled = true;
+            meet_new_leader(visit, clientele);
+        }
     }
 }
 
@@ -185,10 +211,12 @@ __attribute__((noinline)) void fl_applications_update(const fl_visit *visit) {
     bool served = true;
     clientele->unsettled = false;
     EACH_LINK(link, visit->sim, clientele) {
+        link->source = clientele->source == FL_NO_SLOT ? link->source : clientele->source;
         served &= link->role == FL_READER   ? fl_reader_update(visit, link, was_unwritable)
                   : link->role == FL_MEMBER ? fl_group_update(visit, link)
                                             : fl_transactor_update(visit, link);
     }
+    clientele->source = FL_NO_SLOT;
     clientele->unsettled |= !served;
     clientele->refreshed = false;
 }

@@ -21,6 +21,12 @@ typedef struct {
     fl_time metadata_max_age; /* FL_NEVER towards a coordinator, which answers with errors once it is a zombie */
 } fl_patience;
 
+/* Whether the broker in `slot` is not silent, and no client can still be waiting for TCP from when it was. */
+static inline bool fl_answers_every_client(const fl_visit *visit, int slot) {
+    const fl_broker *broker = &visit->sim->nodes[visit->nodes[slot]];
+    return broker->silent_since == FL_NEVER && broker->last_silence.resent_at <= visit->sim->now;
+}
+
 /* Whether the client gets through to the partition's leader now. Its `since` is set. */
 bool fl_link_reaches_leader(const fl_visit *visit, fl_link *link, fl_patience patience);
 

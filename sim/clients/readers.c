@@ -35,8 +35,11 @@ static double take_up_position(const fl_visit *visit, const fl_link *link, doubl
     bool rejoined = link->generation != group->generation;
     fl_offset_reset policy = (fl_offset_reset)layout_of(visit, link)->config.auto_offset_reset;
     const fl_retention *retention = &visit->topic->retention;
-    double kept =
-        fl_retained_records(retention, visit->partition->rate) + fl_deleted_together(retention, visit->partition->rate);
+    double kept = fl_retained_records(retention, visit->partition->rate);
+    if (!rejoined && backlog <= kept) {
+        return backlog;
+    }
+    kept += fl_deleted_together(retention, visit->partition->rate);
     double aged_out = retention->compacted || retention->tiered ? 0 : backlog - kept;
     if (policy == FL_RESET_LATEST && (aged_out > 0 || (rejoined && group->offsets_lost))) {
         count(visit, link, FL_CONSUMER_SKIPPED, round(backlog));

@@ -20,6 +20,9 @@ void fl_prefetch(const fl_sim *sim, const fl_held_replica *held, const fl_held_r
     for (size_t offset = 0; offset <= 3 * sizeof(fl_replica); offset += CACHE_LINE) {
         __builtin_prefetch((const char *)&sim->replicas[later->first_slot] + offset);
     }
+    if (sim->applications.clienteles) {
+        __builtin_prefetch(&sim->applications.clienteles[later->partition]);
+    }
     if (fl_caches_matter(sim)) {
         __builtin_prefetch(&sim->notes[later->partition]);
         for (size_t offset = 0; offset <= 3 * sizeof(fl_page_cache); offset += CACHE_LINE) {

@@ -22,9 +22,11 @@ typedef struct {
     int64_t served_to; /* the highest high watermark that they have met */
     fl_time ready_at;  /* a coordinator loads until then; elsewhere, a transaction hangs */
     int32_t first_link, link_count;
-    int8_t leader;  /* the replica that has taken up leading, until its process ends; or FL_NO_SLOT */
-    bool unsettled; /* some client has no service, or news from elsewhere */
-    bool refreshed; /* a broker has closed its connections, so that they have asked who leads */
+    int8_t leader; /* the replica that has taken up leading, until its process ends; or FL_NO_SLOT */
+    int8_t source; /* if not FL_NO_SLOT, every link's: they have followed the leader together, and do not say so yet */
+    bool coordinates; /* some link is no reader's */
+    bool unsettled;   /* some client has no service, or news from elsewhere */
+    bool refreshed;   /* a broker has closed its connections, so that they have asked who leads */
 } fl_clientele;
 
 typedef struct {

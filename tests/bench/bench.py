@@ -144,6 +144,19 @@ def large(database: Path) -> Iterator[Figure]:
         yield from time_to_answer(database, "large", production_file(database.parent, seed, "large"), 300, patience=1)
 
 
+def applications(database: Path) -> Iterator[Figure]:
+    """Groups need more room in the file, so both runs get enough for all the episodes that they want."""
+    bare = production.scenario(UNTUNED_SEEDS[0], *SIZES["usual"])
+    scenario = database.with_name("applications.yaml")
+    for method, options in (("plain", ("--plain", "--trials", "10")), ("with episodes", ("--max-size", "8GB"))):
+        seconds = []
+        for name, cluster in (("no", bare), ("1,000", production.with_consumers(bare, UNTUNED_SEEDS[0], 1000))):
+            scenario.write_text(json.dumps(cluster))
+            seconds.append(run(database, scenario, *options, "--record", "totals", "--jobs", "1").cpu_s)
+            yield Figure(f"production, {method}, {name} groups, CPU", seconds[-1], "s")
+        yield Figure(f"  {method}, 1,000 groups against none", seconds[1] / seconds[0], "x", at_most=2)
+
+
 def huge(database: Path) -> Iterator[Figure]:
     sizes = ("--set", "cluster.brokers=1000", "--set", "partitions=2000000", "--set", "duration=30d")
     cost = run(database, "large.yaml", *sizes, "--trials", "1", *TOTALS, "1")
@@ -257,7 +270,8 @@ def commands(database: Path) -> Iterator[Figure]:
 
 # Each runs its yardstick beside its work, so that both meet the same machine.
 PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {
-    p.__name__: p for p in (answer, large, plain, model, huge, recording, parallel, rare, cluster, wide, commands)
+    p.__name__: p
+    for p in (answer, large, plain, applications, model, huge, recording, parallel, rare, cluster, wide, commands)
 }
 
 

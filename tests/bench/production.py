@@ -79,6 +79,23 @@ def topic(draw: random.Random, number: int) -> Entry:
     return {**entry, "config": config} if config else entry
 
 
+def consumer(draw: random.Random, number: int, topics: list[str]) -> Entry:
+    """Most groups read one topic, and a few read several."""
+    return {
+        "group": f"app-{number}",
+        "topics": draw.sample(topics, draw.choices([1, 2, 3, 6], [65, 20, 10, 5])[0]),
+        "members": draw.choice([1, 2, 3, 6, 12]),
+        "client": draw.choices(["java", "librdkafka"], [70, 30])[0],
+        "config": {"auto.offset.reset": draw.choice(["latest", "earliest"])},
+    }
+
+
+def with_consumers(cluster: Entry, seed: int, count: int) -> Entry:
+    draw = random.Random(seed)
+    topics = [entry["name"] for entry in cluster["topics"]]
+    return {**cluster, "consumers": [consumer(draw, number, topics) for number in range(count)]}
+
+
 def scenario(seed: int, brokers: int, topics: int) -> Entry:
     draw = random.Random(seed)
     return {

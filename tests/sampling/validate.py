@@ -3,6 +3,7 @@
 usage: validate.py PROGRAM coverage [SEEDS] [CASE]...    how often the 95% interval holds the exact chance of loss
        validate.py PROGRAM hidden [TRIALS] [CASE]...     how often default runs hold the mean of so many plain trials
        validate.py PROGRAM agreement [TRIALS] [MIX]...   --rare against plain trials, on the scenarios in mixes/
+       validate.py PROGRAM applications [TRIALS]         as hidden, for consumer groups' means and differences
 """
 
 import itertools
@@ -21,6 +22,15 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 SCENARIOS = HERE.parent / "scenarios"
 YEAR_H = 365 * 24
+APPLICATION_METRICS = [
+    "cannot_read",
+    "cannot_commit",
+    "behind",
+    "reprocessed",
+    "skipped",
+    "max_lag",
+    "hanging_transactions",
+]
 
 
 class Estimate(NamedTuple):
@@ -61,7 +71,7 @@ def chance_of_pairs(exposures_h: list[float], mtbf_h: float) -> float:
     return sum(2 * hours * (YEAR_H - hours / 2) / mtbf_h**2 for hours in exposures_h)
 
 
-def run(program: str, *arguments: object) -> tuple[dict[Key, Estimate], float]:
+def run(program: str, *arguments: object, with_differences: bool = False) -> tuple[dict[Key, Estimate], float]:
     """Returns the estimates and the CPU seconds that they took."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     with tempfile.TemporaryDirectory() as folder:
@@ -72,6 +82,10 @@ def run(program: str, *arguments: object) -> tuple[dict[Key, Estimate], float]:
             rows = database.execute(
                 "SELECT policy, '', metric, mean, low, high FROM estimates"
                 " UNION ALL SELECT policy, topic_group, metric, mean, low, high FROM group_estimates"
+                " UNION ALL SELECT policy, consumer_group, metric, mean, low, high FROM consumer_estimates"
+                " UNION ALL SELECT 'difference', consumer_group, metric, mean, low, high FROM consumer_differences"
+                " UNION ALL SELECT 'difference', '', metric, mean, low, high FROM differences WHERE ?",
+                (with_differences,),
             ).fetchall()
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -141,6 +155,40 @@ def hidden(program: str, trials: int, wanted: list[str]) -> bool:
     return good
 
 
+def applications(program: str, trials: int, wanted: list[str]) -> bool:
+    """With 320 more groups, which change nothing for the first three, their episodes are pooled."""
+    seeds = range(1, 41)
+    path = HERE / "applications.yaml"
+    truths = run(
+        program, path, "--plain", "--trials", trials, "--seed", 10**6, "--max-size", "4GB", with_differences=True
+    )[0]
+    more = "".join(f"  - {{group: more-{number}, topics: clicks}}\n" for number in range(320))
+    good = True
+    with tempfile.TemporaryDirectory() as folder:
+        crowded = Path(folder) / "pooled.yaml"
+        crowded.write_text(path.read_text().replace("faults:", more + "faults:"))
+        for scenario in (path, crowded):
+            runs = [run(program, scenario, "--seed", seed, with_differences=True)[0] for seed in seeds]
+            for metric in wanted or APPLICATION_METRICS:
+                keys = [key for key in truths if key[2] == metric and truths[key].mean and (key[1] or scenario == path)]
+                for paired in (False, True):
+                    own = [key for key in keys if (key[0] == "difference") == paired]
+                    held = [sum(found[key].low <= truths[key].mean <= found[key].high for found in runs) for key in own]
+                    if held:
+                        width = statistics.median(
+                            (found[key].high - found[key].low) / 2 / abs(truths[key].mean)
+                            for key in own
+                            for found in runs
+                        )
+                        print(
+                            f"{scenario.stem} {metric}{' differences' * paired}: held in"
+                            f" {sum(held) / len(held) / len(seeds):.0%} ({held} of {len(seeds)} seeds), typically ±{width:.0%}",
+                            flush=True,
+                        )
+                        good &= sum(held) >= 0.9 * len(held) * len(seeds)
+    return good
+
+
 def gap_in_errors(a: Estimate, b: Estimate) -> float:
     """How many standard errors lie between two estimates, by the sides of their intervals that face each other."""
     lower, upper = sorted((a, b))
@@ -166,7 +214,12 @@ def agreement(program: str, trials: int, wanted: list[str]) -> bool:
 
 
 if __name__ == "__main__":
-    parts = {"coverage": (coverage, 200), "hidden": (hidden, 4_000_000), "agreement": (agreement, 100_000)}
+    parts = {
+        "coverage": (coverage, 200),
+        "hidden": (hidden, 4_000_000),
+        "agreement": (agreement, 100_000),
+        "applications": (applications, 400_000),
+    }
     if len(sys.argv) < 3 or sys.argv[2] not in parts:
         sys.exit(__doc__)
     part, size = parts[sys.argv[2]]
