@@ -137,6 +137,15 @@ class Targets(unittest.TestCase):
         faultline("compare", database, "--require", "web.search.reprocessed<7000", "--require", "cannot_commit<15h/y")
         self.assertIn("missed", said("compare", database, "--require", "reprocessed<4000", status=3))
 
+    def test_a_greatest_lag_allows_for_what_no_trial_met(self):
+        """Each year 'billing' is 50 records a second behind for a minute, and once in 1,000 years for 100 hours."""
+        faults = "[{kind: stop, broker: 1, mtbf: 10d, for: 1m}, {kind: stop, broker: 1, mtbf: 1000y, for: 100h}]"
+        text = (
+            CLUSTER + GROUPS + f"config: {{delivery.timeout.ms: {10**9}, buffer.memory: {10**11}}}\nfaults: {faults}\n"
+        )
+        database = run_text("lag.db", text, "--trials", 20)
+        self.assert_holds(find(rows(database), "max_lag", "billing"), 50 * (60 + 100 * 3600 / 1000))
+
     def test_many_groups_get_the_ranges_that_one_does(self):
         many = json.dumps([{"group": f"g{number}", "topics": "orders"} for number in range(2100)])
         database = run_text("many.db", crashing(1, "90d", f"consumers: {many}\n"), "--rare", "--trials", 300)

@@ -3,10 +3,15 @@
 
 #include "tests/swarm/watch.h"
 
-static bool is_same(const fl_outcome *a, const fl_outcome *b) {
+static bool is_same(const fl_watch *watch, const fl_outcome *a, const fl_outcome *b) {
     bool same = a->event_count == b->event_count && a->incident_count == b->incident_count;
     for (fl_metric metric = 0; metric < FL_METRIC_COUNT; metric++) {
         same &= a->total.values[metric] == b->total.values[metric];
+    }
+    for (int32_t group = 0; group < watch->policy->cluster.consumer_count; group++) {
+        for (fl_consumer_metric metric = 0; metric < FL_CONSUMER_METRIC_COUNT; metric++) {
+            same &= a->consumers[group].values[metric] == b->consumers[group].values[metric];
+        }
     }
     return same;
 }
@@ -36,7 +41,8 @@ static void check_laps(fl_watch *watch, fl_trial *trial, fl_trial_request reques
     request.record = FL_RECORD_TOTALS;
     request.observer = lap_after_step;
     request.sink_context = &run;
-    FL_REQUIRE(is_same(first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION, "laps change nothing", "they do");
+    FL_REQUIRE(is_same(watch, first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION, "laps change nothing",
+               "they do");
     add_lap(&run, request.duration);
     for (fl_metric metric = 0; metric < FL_METRIC_COUNT; metric++) {
         bool left_out = metric == FL_METRIC_ACKED || metric == FL_METRIC_COMMIT_LATENCY_MS;
@@ -47,12 +53,15 @@ static void check_laps(fl_watch *watch, fl_trial *trial, fl_trial_request reques
 }
 
 void fl_check_repeats(fl_watch *watch, fl_trial *trial, fl_trial_request request, fl_outcome first) {
+    g_autofree fl_consumer_metrics *consumers =
+        g_memdup2(first.consumers, (size_t)watch->policy->cluster.consumer_count * sizeof *consumers);
+    first.consumers = consumers;
     /* Another trial, cut short amid its faults, leaves behind all that it can. */
     fl_time midway = g_array_index(watch->events, fl_event, watch->events->len / 2).time;
     fl_trial_run(trial, &(fl_trial_request){.stream = {request.stream.seed, 1}, .duration = midway + 1});
     request.observer = NULL;
     for (request.record = FL_RECORD_TOTALS; request.record < FL_RECORD_EVENTS; request.record++) {
-        FL_REQUIRE(is_same(&first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION,
+        FL_REQUIRE(is_same(watch, &first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION,
                    "a trial repeats, whatever is recorded", "not with record: %s",
                    fl_record_level_names[request.record]);
     }
