@@ -171,8 +171,8 @@ fl_effect fl_effect_of(const fl_audition *audition, fl_remedy remedy, fl_class_s
     return effect;
 }
 
-static double gain_in(const fl_risk_change *risk, double floor) {
-    double ratio = (risk->without.mean + floor) / (risk->with.mean + floor);
+static double gain_in(const fl_risk_change *risk, double least) {
+    double ratio = (risk->without.mean + least) / (risk->with.mean + least);
     return fl_is_decided(risk->finding) ? log(CLAMP(ratio, 1 / ratio_max, ratio_max)) : 0;
 }
 
@@ -182,7 +182,8 @@ double fl_net_gain(const fl_effect *effect) {
         net += risk_weights[which] * gain_in(&effect->risks[which], risk_floors[which]);
     }
     for (int which = 0; which < FL_CONSUMER_RISK_COUNT; which++) {
-        net += consumer_risk_weight * gain_in(&effect->consumer_risks[which], 0);
+        double least = fl_is_share(fl_consumer_risk_measures[which]) ? risk_floors[FL_RISK_TIME] : 0;
+        net += consumer_risk_weight * gain_in(&effect->consumer_risks[which], least);
     }
     return net;
 }

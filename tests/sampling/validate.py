@@ -182,7 +182,8 @@ def applications(program: str, trials: int, wanted: list[str]) -> bool:
                         )
                         print(
                             f"{scenario.stem} {metric}{' differences' * paired}: held in"
-                            f" {sum(held) / len(held) / len(seeds):.0%} ({held} of {len(seeds)} seeds), typically ±{width:.0%}",
+                            f" {sum(held) / len(held) / len(seeds):.0%} ({held} of {len(seeds)} seeds),"
+                            f" typically ±{width:.0%}",
                             flush=True,
                         )
                         good &= sum(held) >= 0.9 * len(held) * len(seeds)
