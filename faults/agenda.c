@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sim/log/page_cache.h"
+
 fl_agenda fl_agenda_new(const fl_cluster *cluster, const fl_fault *faults, int32_t fault_count) {
     fl_agenda agenda = {.cluster = cluster, .faults = faults, .fault_count = fault_count};
     agenda.purposes = fl_allocate((size_t)fault_count, sizeof *agenda.purposes);
+    agenda.next_cuts = fl_allocate((size_t)cluster->node_count, sizeof *agenda.next_cuts);
     agenda.rolling = fl_allocate((size_t)fault_count, sizeof *agenda.rolling);
     agenda.strikes = fl_allocate((size_t)cluster->node_count, sizeof *agenda.strikes);
     bool power_may_fail = false;
@@ -38,6 +41,7 @@ void fl_agenda_free(fl_agenda *agenda) {
     fl_timers_free(&agenda->power_cuts);
     free(agenda->purposes);
     free(agenda->rolling);
+    free(agenda->next_cuts);
     free(agenda->strikes);
     free(agenda->tasks.items);
     free(agenda->idle.items);
@@ -58,14 +62,39 @@ void fl_agenda_add(fl_agenda *agenda, fl_time due, const fl_task *task) {
     fl_timers_set(&agenda->timers, timer, due);
     if (task->kind <= FL_TASK_STRIKE && fl_type_of(&agenda->faults[task->fault])->loses_cache) {
         fl_timers_set(&agenda->power_cuts, timer, due);
+        agenda->cuts_changed = true;
     }
 }
 
 fl_task fl_agenda_pop(fl_agenda *agenda) {
     int32_t timer = fl_timers_pop(&agenda->timers);
+    agenda->cuts_changed |= fl_timers_due(&agenda->power_cuts, timer) != FL_NEVER;
     fl_timers_set(&agenda->power_cuts, timer, FL_NEVER);
     *FL_PUSH(agenda->idle) = timer;
     return agenda->tasks.items[timer];
+}
+
+void fl_agenda_foretell_cuts(fl_agenda *agenda) {
+    if (!agenda->cuts_changed) {
+        return;
+    }
+    const fl_cluster *cluster = agenda->cluster;
+    fl_time anywhere = FL_NEVER;
+    for (int32_t node = 0; node < cluster->node_count; node++) {
+        agenda->next_cuts[node] = FL_NEVER;
+    }
+    for (size_t i = 0; i < agenda->power_cuts.heap.count; i++) {
+        const fl_queued_timer *cut = &agenda->power_cuts.heap.items[i];
+        const fl_task *task = &agenda->tasks.items[cut->timer];
+        bool on_node = task->kind == FL_TASK_STRIKE && task->detail == FL_SCOPE_NODE;
+        fl_time *next = on_node ? &agenda->next_cuts[fl_original_of(cluster, task->member)] : &anywhere;
+        *next = fl_min(*next, cut->due);
+    }
+    for (int32_t node = 0; node < cluster->node_count; node++) {
+        agenda->next_cuts[node] = fl_min(agenda->next_cuts[fl_original_of(cluster, node)], anywhere);
+    }
+    fl_expect_power_cuts(agenda->sim, agenda->next_cuts);
+    agenda->cuts_changed = false;
 }
 
 double fl_task_uniform(const fl_agenda *agenda, const fl_task *task, fl_fault_draw draw, uint64_t about) {

@@ -54,6 +54,8 @@ struct fl_agenda {
 
     fl_timers timers;
     fl_timers power_cuts;      /* the same timers, but set only for tasks that may cut power */
+    bool cuts_changed;         /* since the model was last told of them */
+    fl_time *next_cuts;        /* room for one for each node */
     FL_ARRAY(fl_task) tasks;   /* by timer */
     FL_ARRAY(int32_t) idle;    /* timers */
     FL_ARRAY(fl_task) waiting; /* for the cluster, not for a time */
@@ -65,6 +67,9 @@ void fl_agenda_free(fl_agenda *agenda);
 
 /* Forgets the last trial, and draws from `stream` from now on. */
 void fl_agenda_clear(fl_agenda *agenda, fl_stream stream);
+
+/* Tells the model when each broker may next lose power, if that has changed. */
+void fl_agenda_foretell_cuts(fl_agenda *agenda);
 
 /* A task that is due at FL_NEVER or later is dropped. */
 void fl_agenda_add(fl_agenda *agenda, fl_time due, const fl_task *task);

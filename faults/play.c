@@ -4,7 +4,6 @@
 #include "faults/kinds/rolling_restart.h"
 #include "faults/schedule.h"
 #include "faults/turnover.h"
-#include "sim/log/page_cache.h"
 
 static void do_next_task(fl_agenda *agenda) {
     fl_time due = fl_timers_next(&agenda->timers);
@@ -23,7 +22,7 @@ static void do_next_task(fl_agenda *agenda) {
     } else if (task.kind == FL_TASK_MOVE) {
         *FL_PUSH(agenda->waiting) = task;
     }
-    fl_expect_power_cut(agenda->sim, fl_timers_next(&agenda->power_cuts));
+    fl_agenda_foretell_cuts(agenda);
     fl_sim_end(agenda->sim);
 }
 
@@ -50,7 +49,7 @@ static bool retry_waiting(fl_agenda *agenda) {
 }
 
 void fl_play_step(fl_agenda *agenda) {
-    fl_expect_power_cut(agenda->sim, fl_timers_next(&agenda->power_cuts));
+    fl_agenda_foretell_cuts(agenda);
     if (fl_sim_next(agenda->sim) <= fl_timers_next(&agenda->timers)) {
         fl_sim_step(agenda->sim);
     } else {

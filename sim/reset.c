@@ -41,6 +41,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
         .heartbeat_origin = sometime_before(words[1]),
         .last_heartbeat = -FL_YEAR,
         .lost_by = sim->cause,
+        .sleepers = {.items = node->sleepers.items, .capacity = node->sleepers.capacity},
         .fetcher.laggards = {.items = node->fetcher.laggards.items, .capacity = node->fetcher.laggards.capacity},
         .fetcher.arrivals = {.items = node->fetcher.arrivals.items, .capacity = node->fetcher.arrivals.capacity},
         .traffic = node->healthy_traffic,
@@ -49,6 +50,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
         .throttle = INFINITY};
     fl_update_health(sim, index);
     sim->sending[index] = 0;
+    sim->at_risk_from[index] = FL_NEVER;
 }
 
 static void reset_topic(fl_sim *sim, int32_t index) {

@@ -44,6 +44,7 @@ fl_sim *fl_sim_new(const fl_cluster *cluster, bool power_may_fail) {
     ALLOCATE(sim->nodes, cluster->node_count);
     ALLOCATE(sim->sending, cluster->node_count);
     ALLOCATE(sim->health, cluster->node_count);
+    ALLOCATE(sim->at_risk_from, cluster->node_count);
     sim->abnormal = cluster->node_count;
     ALLOCATE(sim->replicas, cluster->slot_count);
     ALLOCATE(sim->dirs, cluster->slot_count);
@@ -82,6 +83,7 @@ void fl_sim_free(fl_sim *sim) {
     for (int32_t node = 0; node < sim->cluster->node_count; node++) {
         free(sim->nodes[node].fetcher.laggards.items);
         free(sim->nodes[node].fetcher.arrivals.items);
+        free(sim->nodes[node].sleepers.items);
     }
     for (fl_scope scope = 0; scope < FL_SCOPE_COUNT; scope++) {
         free(sim->cuts[scope]);
@@ -102,6 +104,7 @@ void fl_sim_free(fl_sim *sim) {
                      sim->lap_metrics,
                      sim->nodes,
                      sim->health,
+                     sim->at_risk_from,
                      sim->sending,
                      sim->throttled_flows,
                      sim->replicas,

@@ -173,8 +173,7 @@ void fl_slow_followers_fall_behind(fl_visit *visit) {
 __attribute__((noinline)) void fl_note_log_growth(const fl_visit *visit) {
     const fl_roles *roles = visit->roles;
     double pace = roles->flowing ? visit->partition->rate * visit->topic->clocks.pace : 0;
-    fl_page_caches_begin(visit);
-    FL_EACH_SLOT(slot, fl_all_slots(visit)) {
+    FL_EACH_SLOT(slot, fl_page_caches_begin(visit)) {
         int from = fl_set_has(roles->caught_up, (int)slot) ? visit->replicas[slot].source : (int)slot;
         double speed = fl_set_has(roles->catching_up, (int)slot) ? fl_catch_up_speed(visit, (int)slot)
                        : from == roles->writer                   ? pace
@@ -188,5 +187,4 @@ __attribute__((noinline)) void fl_note_log_growth(const fl_visit *visit) {
             fl_page_cache_grow(visit, (int)slot, end, speed);
         }
     }
-    fl_notes(visit)->cached_at = visit->sim->now;
 }

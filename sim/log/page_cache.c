@@ -6,9 +6,13 @@ static fl_page_cache *cache_of(const fl_visit *visit, int slot) {
     return &visit->sim->page_caches[visit->partition->first_slot + slot];
 }
 
-void fl_expect_power_cut(fl_sim *sim, fl_time time) {
-    fl_time from = time == FL_NEVER ? FL_NEVER : time - sim->longest_writeback;
-    sim->caches_from = from > sim->now ? from : fl_min(sim->caches_from, from);
+void fl_expect_power_cuts(fl_sim *sim, const fl_time *by_node) {
+    sim->caches_from = FL_NEVER;
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        fl_time from = by_node[node] == FL_NEVER ? FL_NEVER : by_node[node] - sim->longest_writeback;
+        sim->at_risk_from[node] = from > sim->now ? from : fl_min(sim->at_risk_from[node], from);
+        sim->caches_from = fl_min(sim->caches_from, sim->at_risk_from[node]);
+    }
 }
 
 static fl_stretch *stretch_at(const fl_sim *sim, int32_t number) {
@@ -48,26 +52,36 @@ static void add_stretch(fl_sim *sim, fl_page_cache *cache, fl_stretch stretch) {
     cache->newest = stretch;
 }
 
-void fl_page_caches_begin(const fl_visit *visit) {
-    fl_time cached_at = fl_notes(visit)->cached_at;
-    for (int slot = 0; cached_at < visit->sim->caches_from && slot < visit->slot_count; slot++) {
-        if (cached_at != -FL_NEVER) { /* Otherwise its stretches were another trial's. */
-            forget_until(visit->sim, cache_of(visit, slot), FL_NEVER);
-        }
-        *cache_of(visit, slot) = (fl_page_cache){.end = visit->replicas[slot].end};
+fl_slot_set fl_page_caches_begin(const fl_visit *visit) {
+    fl_slot_set at_risk = 0;
+    for (int slot = 0; slot < visit->slot_count; slot++) {
+        at_risk |= (fl_slot_set)(fl_is_at_risk(visit->sim, visit->nodes[slot]) << slot);
     }
+    FL_EACH_SLOT(slot, at_risk && !fl_notes(visit)->has_caches ? fl_all_slots(visit) : 0) {
+        *cache_of(visit, (int)slot) = (fl_page_cache){.noted_at = -FL_NEVER}; /* It was another trial's. */
+    }
+    fl_notes(visit)->has_caches |= at_risk != 0;
+    FL_EACH_SLOT(slot, at_risk) {
+        fl_page_cache *cache = cache_of(visit, (int)slot);
+        if (cache->noted_at < visit->sim->at_risk_from[visit->nodes[slot]]) {
+            forget_until(visit->sim, cache, FL_NEVER);
+            *cache = (fl_page_cache){.end = visit->replicas[slot].end, .noted_at = -FL_NEVER};
+        }
+    }
+    return at_risk;
 }
 
 void fl_page_cache_grow(const fl_visit *visit, int slot, int64_t end, double speed) {
     fl_sim *sim = visit->sim;
     fl_page_cache *cache = cache_of(visit, slot);
     fl_stretch grown = {
-        .since = fl_notes(visit)->cached_at, .until = sim->now, .from = cache->end, .end = end, .speed = (float)speed};
-    if (grown.since < sim->caches_from) {
-        /* It has not been visited since caches began to matter, so it has grown steadily all that time. */
-        grown.since = sim->caches_from;
+        .since = cache->noted_at, .until = sim->now, .from = cache->end, .end = end, .speed = (float)speed};
+    if (grown.since == -FL_NEVER) {
+        /* It has not been visited since it came to be at risk, so it has grown steadily all that time. */
+        grown.since = sim->at_risk_from[visit->nodes[slot]];
         grown.from = fl_max(end - (int64_t)(speed * (double)(grown.until - grown.since)), 0);
     }
+    cache->noted_at = sim->now;
     cache->end = end;
     fl_stretch *last = &cache->newest;
     if (last->end && last->until == grown.since && last->end == grown.from && last->speed == grown.speed &&
@@ -82,9 +96,11 @@ void fl_page_cache_grow(const fl_visit *visit, int slot, int64_t end, double spe
 /* Two stretches over the same time, of which end_at takes the lower. */
 void fl_page_cache_grow_to_meet(const fl_visit *visit, int slot, int64_t reach, double speed, int64_t end,
                                 double pace) {
-    int64_t from = cache_of(visit, slot)->end;
+    fl_page_cache *cache = cache_of(visit, slot);
+    fl_page_cache before = *cache;
     fl_page_cache_grow(visit, slot, reach, speed);
-    cache_of(visit, slot)->end = from;
+    cache->end = before.end;
+    cache->noted_at = before.noted_at;
     fl_page_cache_grow(visit, slot, end, pace);
 }
 
@@ -121,7 +137,7 @@ int64_t fl_last_roll(const fl_visit *visit, int64_t end) {
 int64_t fl_durable_end(const fl_visit *visit, int slot, fl_time flushed_at) {
     const fl_sim *sim = visit->sim;
     const fl_topic_config *config = &visit->topic->config;
-    FL_ASSERT(sim, fl_caches_matter(sim));
+    FL_ASSERT(sim, fl_is_at_risk(sim, visit->nodes[slot]));
     uint64_t words[4];
     uint64_t replica = fl_partition_key(sim, visit->index) + (uint32_t)sim->cluster->nodes[visit->nodes[slot]].id;
     fl_random_words(sim->stream, FL_DRAW_WRITEBACK, replica, (uint64_t)sim->now, words);

@@ -14,20 +14,26 @@ struct fl_stretch {
 
 /* Older stretches are numbered from 1, by their place in fl_sim.stretches; 0 is none. */
 struct fl_page_cache {
-    int64_t end;       /* of the log, as last noted */
+    int64_t end; /* of the log, as last noted */
+    fl_time noted_at;
     fl_stretch newest; /* all zero if there is none; the older are in fl_sim.stretches */
 };
 
-/* When the power will next fail anywhere, or FL_NEVER. Caches are tracked only for the longest writeback before that.
- */
-void fl_expect_power_cut(fl_sim *sim, fl_time time);
+/* The earliest that each broker may next lose power, or FL_NEVER. Its caches are tracked only for the longest writeback
+ * before that. */
+void fl_expect_power_cuts(fl_sim *sim, const fl_time *by_node);
 
+static inline bool fl_is_at_risk(const fl_sim *sim, int32_t node) {
+    return sim->now >= sim->at_risk_from[node];
+}
+
+/* Whether any broker is. */
 static inline bool fl_caches_matter(const fl_sim *sim) {
     return sim->now >= sim->caches_from;
 }
 
-/* Before a visit notes any growth: forgets what the partition's caches held when they last mattered. */
-void fl_page_caches_begin(const fl_visit *visit);
+/* Before a visit notes any growth: returns the replicas at risk, and forgets what they held when they last were. */
+fl_slot_set fl_page_caches_begin(const fl_visit *visit);
 
 /* The log has grown to `end` since the last visit, lately at `speed` records a microsecond. */
 void fl_page_cache_grow(const fl_visit *visit, int slot, int64_t end, double speed);

@@ -26,12 +26,15 @@ static void wake(fl_sim *sim, int32_t index) {
 
 void fl_wake_partitions(fl_sim *sim, int32_t node) {
     sim->due.count = 0;
-    FL_EACH_HELD(held, &sim->holdings, node) {
-        const fl_partition *partition = &sim->partitions[held->partition];
-        if (partition->roles.watched && partition->wake_slot == held->slot) {
-            *FL_PUSH(sim->due) = *held;
+    fl_broker *broker = &sim->nodes[node];
+    for (size_t i = 0; i < broker->sleepers.count; i++) {
+        const fl_partition *partition = &sim->partitions[broker->sleepers.items[i]];
+        if (partition->roles.watched && !partition->has_alarm &&
+            sim->slot_nodes[partition->first_slot + partition->wake_slot] == node) {
+            *FL_PUSH(sim->due) = (fl_held_replica){broker->sleepers.items[i], partition->first_slot, partition->wake_slot};
         }
     }
+    broker->sleepers.count = 0;
     for (size_t i = 0; i < sim->due.count; i++) {
         fl_prefetch(sim, &sim->due.items[i], sim->due.items + sim->due.count);
         wake(sim, sim->due.items[i].partition);

@@ -24,10 +24,8 @@ void fl_prefetch(const fl_sim *sim, const fl_held_replica *held, const fl_held_r
         __builtin_prefetch(&sim->applications.clienteles[later->partition]);
     }
     if (fl_caches_matter(sim)) {
-        __builtin_prefetch(&sim->notes[later->partition]);
-        for (size_t offset = 0; offset <= 3 * sizeof(fl_page_cache); offset += CACHE_LINE) {
-            __builtin_prefetch((const char *)&sim->page_caches[later->first_slot] + offset);
-        }
+        __builtin_prefetch(&sim->notes[later->partition].has_caches);
+        __builtin_prefetch(&sim->page_caches[later->first_slot + later->slot]);
     }
     if (sim->cluster->topic_count > TOPICS_THAT_FIT_CACHE) {
         const fl_held_replica *soon = held + AHEAD / 2;
@@ -73,6 +71,7 @@ void fl_visit_each(fl_sim *sim, const fl_held_replica *first, size_t count, fl_r
 static void walk_broker(fl_sim *sim, int32_t node, fl_replica_rule *rule, const void *detail, bool all) {
     /* Each partition that needs to be woken will ask again. */
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_WAKE), FL_NEVER);
+    sim->nodes[node].sleepers.count = 0;
     const fl_holdings *holdings = &sim->holdings;
     walk(sim, &holdings->replicas[holdings->first[node]], (size_t)fl_held_count(holdings, node), rule, detail, all);
 }
@@ -92,10 +91,19 @@ void fl_refresh_broker(fl_sim *sim, int32_t node) {
 void fl_note_laggards_growth(fl_sim *sim) {
     for (size_t i = 0; fl_caches_matter(sim) && i < sim->receivers.count; i++) {
         const fl_fetcher *fetcher = &sim->nodes[sim->receivers.items[i]].fetcher;
-        for (size_t laggard = 0; laggard < fetcher->laggards.count; laggard++) {
+        for (size_t laggard = 0; fl_is_at_risk(sim, sim->receivers.items[i]) && laggard < fetcher->laggards.count;
+             laggard++) {
             fl_visit_begin(&(fl_visit){0}, sim, fetcher->laggards.items[laggard].replica.partition);
         }
     }
+}
+
+static bool has_replica_at_risk(const fl_sim *sim, int32_t partition) {
+    bool any = false;
+    for (int slot = 0; slot < sim->cluster->partitions[partition].slot_count; slot++) {
+        any |= fl_is_at_risk(sim, fl_slot_node(sim->cluster, partition, slot));
+    }
+    return any;
 }
 
 void fl_note_topic_growth(fl_sim *sim, int32_t topic, fl_clocks before) {
@@ -104,7 +112,9 @@ void fl_note_topic_growth(fl_sim *sim, int32_t topic, fl_clocks before) {
     if (planned.pace != before.pace || planned.reading[true] != before.reading[true]) {
         sim->topics[topic].clocks = before;
         for (int32_t i = 0; i < layout->partition_count; i++) {
+            if (has_replica_at_risk(sim, layout->first_partition + i)) {
             fl_visit_begin(&(fl_visit){0}, sim, layout->first_partition + i);
+            }
         }
         sim->topics[topic].clocks = planned;
     }

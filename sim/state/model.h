@@ -90,7 +90,8 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     bool watches_disks;  /* in this trial, whose settings may have changed */
     bool metadata_lost;
     fl_time longest_writeback;
-    fl_time caches_from;       /* page caches matter from then on, if at all: see fl_expect_power_cut */
+    fl_time *at_risk_from;     /* for each node: see fl_expect_power_cuts */
+    fl_time caches_from;       /* the earliest of those */
     FL_ARRAY(int32_t) visited; /* partitions, in this trial */
     bool starts_unwritable;    /* before Kafka 3.7, min ISR could be more than a healthy partition has */
 

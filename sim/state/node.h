@@ -119,6 +119,7 @@ typedef struct {
     fl_time retry_at;                         /* of a ZooKeeper-mode controlled shutdown */
     fl_cause lost_by;                         /* why its heartbeats stopped */
 
+    FL_ARRAY(int32_t) sleepers; /* partitions that have asked its timer to wake them; some no longer need it */
     fl_fetcher fetcher;
     double traffic, healthy_traffic; /* bytes a microsecond, of all its replicas */
     double outflow;                  /* likewise, to the followers of the partitions that prefer it */

@@ -83,7 +83,6 @@ typedef struct {
     fl_time stranded_at;   /* when keyless records that expired were last counted */
     fl_time fetch_at;      /* while `backing_off` */
     fl_time proposed_at;   /* of `proposed_isr` */
-    fl_time cached_at;     /* when its page caches were last brought up to date */
     double diverted;       /* its connection's, as far as `phase` allows for it */
     float in_transit;      /* microseconds of traffic that acks=0 sent to a broker already gone */
     int32_t incident;      /* the last that counted this partition; these two count from 1 */
@@ -91,6 +90,7 @@ typedef struct {
     int32_t wiped_in;      /* the last incident in which it was wiped, or 0 */
     int32_t carried_after; /* fl_connections.joins as it last became writable, in an incident */
     int32_t first_pair;    /* into fl_sim.forks */
+    bool has_caches;       /* in this trial */
     fl_cause doomed_by, woken_by;
 } fl_partition_notes;
 

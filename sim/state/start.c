@@ -21,7 +21,7 @@ __attribute__((noinline)) void fl_partition_enter(fl_sim *sim, int32_t index) {
     partition->visited = true;
     partition->phase = (fl_race(sim, fl_partition_key(sim, index) + FL_DRAW_RECORD_PHASES, UINT32_MAX) + 0.5) * 0x1p-32;
     partition->tail_start = (int64_t)fl_first_records(sim->cluster, index, partition->phase);
-    sim->notes[index] = (fl_partition_notes){.cached_at = -FL_NEVER, .first_pair = sim->notes[index].first_pair};
+    sim->notes[index] = (fl_partition_notes){.first_pair = sim->notes[index].first_pair};
     fl_slot_set holding = state->isr | state->elr | fl_slot_bit(state->last_known_leader);
     for (int slot = 0; slot < partition->slot_count; slot++) {
         fl_replica *replica = &sim->replicas[partition->first_slot + slot];

@@ -40,7 +40,8 @@ static inline void fl_visit_wake(const fl_visit *visit, fl_time time, int slot) 
         visit->roles->watched = true;
         partition->wake_at = time;
         partition->wake_slot = (int8_t)slot;
-        if (!visit->woken) {
+        if (!visit->woken && time < FL_NEVER) {
+            *FL_PUSH(visit->sim->nodes[visit->nodes[slot]].sleepers) = visit->index;
             fl_schedule_by(visit->sim, fl_timer_of_node(visit->nodes[slot], FL_TIMER_WAKE), time);
         }
     }
