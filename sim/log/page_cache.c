@@ -47,7 +47,10 @@ static int32_t keep_stretch(fl_sim *sim, fl_stretch stretch) {
 
 static void add_stretch(fl_sim *sim, fl_page_cache *cache, fl_stretch stretch) {
     fl_time written_until = sim->now - sim->longest_writeback;
-    forget_until(sim, cache, written_until);
+    fl_time period = fl_max(sim->longest_writeback, 1);
+    if (cache->newest.until / period != sim->now / period) { /* only now and then, since it walks them all */
+        forget_until(sim, cache, written_until);
+    }
     stretch.older = cache->newest.end && cache->newest.until > written_until ? keep_stretch(sim, cache->newest) : 0;
     cache->newest = stretch;
 }
