@@ -147,7 +147,7 @@ char *fl_worst_consumers_title(const fl_comparison *comparison, const fl_grid *g
     if (shown == comparison->consumer_count) {
         return g_strdup("Each consumer group");
     }
-    return g_strdup_printf("The %d of %s that fare worst; faultline compare --format csv has them all", shown,
+    return g_strdup_printf("Faring worst: %d of %s; faultline compare --format csv has them all", shown,
                            fl_say_count(comparison->consumer_count, "consumer group").text);
 }
 
@@ -196,9 +196,11 @@ static char *say_hanging(const fl_comparison *comparison, double mean) {
     double count = fl_scale_measure(comparison, FL_METRIC_HANGING_TRANSACTIONS, mean);
     gboolean yearly = fl_is_yearly(comparison);
     if (yearly && count < 0.5) {
-        return g_strdup_printf("Once in %s years, a transaction hangs until an operator ends it.", fl_spell_number(1 / count).text);
+        return g_strdup_printf("Once in %s years, a transaction hangs until an operator ends it.",
+                               fl_spell_number(1 / count).text);
     }
-    return g_strdup_printf("Transactions that hang until an operator ends them: %s%s.", fl_spell_number(count).text, yearly ? " a year" : "");
+    return g_strdup_printf("Transactions that hang until an operator ends them: %s%s.", fl_spell_number(count).text,
+                           yearly ? " a year" : "");
 }
 
 char **fl_say_applications(const fl_comparison *comparison, int policy) {

@@ -53,7 +53,7 @@ fl_lives fl_periods_of(const fl_lives *lives, int months, double duration_s) {
     }
     for (guint i = 0; i < lives->episodes->len; i++) {
         fl_weighted_value episode = g_array_index(lives->episodes, fl_weighted_value, i);
-        episode.weight *= (double)(months * (FL_MONTH / FL_SECOND)) / duration_s;
+        episode.weight *= (double)(months * FL_MONTH) / FL_SECOND / duration_s;
         episode.value *= duration_s;
         g_array_append_val(periods.episodes, episode);
     }

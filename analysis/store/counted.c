@@ -79,7 +79,7 @@ fl_stored_lives *fl_stored_lives_new(fl_db *db, const int *metrics, int metric_c
     for (int stratum = 1; stratum < stratum_count && fl_db_step(db, strata); stratum++) {
         stored->counts[stratum] = sqlite3_column_int64(strata, 0);
     }
-    stored->lives = g_new(fl_lives, count * metric_count);
+    stored->lives = g_new0(fl_lives, count * metric_count);
     for (int place = 0; place < metric_count; place++) {
         stored->places[metrics[place]] = place;
         for (int64_t index = 0; index < count; index++) {

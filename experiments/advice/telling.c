@@ -215,7 +215,7 @@ static char *say_headline(const fl_advice *advice) {
 static void add_answer(fl_grid *grid, const fl_comparison *comparison, int policy, const fl_requirement *requirement) {
     const fl_estimate *misses = fl_misses_of(comparison, requirement);
     g_autofree char *remark =
-        misses ? g_strdup_printf("(%s of %ss miss; %s of budget)", fl_say_chance(misses[policy].mean).text,
+        misses ? g_strdup_printf("(missed: %s a %s; budget: %s)", fl_say_chance(misses[policy].mean).text,
                                  requirement->period,
                                  fl_say_share(fl_budget_used(comparison, policy, requirement).mean).text)
                : g_strdup("");

@@ -211,7 +211,9 @@ __attribute__((noinline)) void fl_applications_update(const fl_visit *visit) {
     bool served = true;
     clientele->unsettled = false;
     EACH_LINK(link, visit->sim, clientele) {
-        link->source = clientele->source == FL_NO_SLOT ? link->source : clientele->source;
+        if (clientele->source != FL_NO_SLOT) {
+            link->source = clientele->source;
+        }
         served &= link->role == FL_READER   ? fl_reader_update(visit, link, was_unwritable)
                   : link->role == FL_MEMBER ? fl_group_update(visit, link)
                                             : fl_transactor_update(visit, link);
