@@ -34,7 +34,7 @@ static unsigned fence(fl_partition_state *state, fl_slot_set down, const fl_elec
     fl_slot_set up = state->assigned & ~down;
     fl_proposal proposal = {
         .usable = up, .leaving = down, .joining = FL_NO_SLOT, .by_log_length = fl_list_filter(state->replicas, up)};
-    return fl_decide(state, &proposal, policy).unclean ? FL_EFFECT(UNCLEAN) : 0;
+    return fl_build_partition_change(state, &proposal, policy).unclean ? FL_EFFECT(UNCLEAN) : 0;
 }
 
 fl_standing fl_standing_after(const fl_present *present, int32_t partition, const fl_standing *from, fl_slot_set gone,

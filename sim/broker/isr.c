@@ -15,8 +15,8 @@ static bool may_propose(const fl_visit *visit) {
 
 static void commit(fl_visit *visit, fl_slot_set leaving, int joining) {
     fl_proposal proposal = {.leaving = leaving, .joining = (int8_t)joining, .from_leader = true};
-    fl_commit(visit, &proposal, leaving ? FL_REASON_LAGGING : FL_REASON_CAUGHT_UP,
-              leaving ? __builtin_ctz(leaving) : joining);
+    fl_change_partition(visit, &proposal, leaving ? FL_REASON_LAGGING : FL_REASON_CAUGHT_UP,
+                        leaving ? __builtin_ctz(leaving) : joining);
 }
 
 /* Partition.submitAlterPartition */
@@ -159,7 +159,7 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
     return wait == FL_NEVER ? FL_NEVER : next_check(visit, sim->now + wait);
 }
 
-void fl_isr_watch(const fl_visit *visit) {
+void fl_isr_schedule_shrink(const fl_visit *visit) {
     FL_EACH_SLOT(slot, not_keeping_up(visit) | visit->lingering) {
         fl_time deadline = fl_lag_deadline(visit, (int)slot);
         /* One that has stopped is usually fenced first, so the check after its deadline is not worth finding yet. */

@@ -14,7 +14,7 @@ bool fl_isr_expand(fl_visit *visit);
 void fl_isr_shrink(fl_visit *visit);
 
 /* Asks for a visit when a follower may next have lagged too long. */
-void fl_isr_watch(const fl_visit *visit);
+void fl_isr_schedule_shrink(const fl_visit *visit);
 
 /* The leader has reached a controller again, and sends what it had proposed. */
 void fl_isr_resubmit(fl_visit *visit, int leader);

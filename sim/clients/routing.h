@@ -1,4 +1,5 @@
-/* routing.h: which replica a producer takes for a partition's leader, and when it next tries one that has failed it. */
+/* routing.h: which replica a producer takes for a partition's leader, and when it next tries one that has failed it.
+ * A broker is silent while clients get no answer from it, not even a reset: it is paused, cut off or without power. */
 #pragma once
 
 #include "sim/state/visit.h"

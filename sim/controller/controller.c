@@ -17,7 +17,8 @@ typedef struct {
     bool deposed_first;          /* a new controller takes dead replicas offline before it holds elections */
 } departure;
 
-/* ReplicationControlManager.generateLeaderAndIsrUpdates, for a replica that is no longer usable. */
+/* ReplicationControlManager.generateLeaderAndIsrUpdates, for a replica that is no longer usable. If it led, the same
+ * change elects its successor (election_policy.c). */
 static void leave_isr(fl_visit *visit, int slot, const void *detail) {
     const departure *how = detail;
     const fl_partition_state *state = visit->state;
@@ -32,10 +33,10 @@ static void leave_isr(fl_visit *visit, int slot, const void *detail) {
     if (how->deposed_first && leads) {
         fl_slot_set usable = visit->usable;
         visit->usable = 0;
-        fl_commit(visit, &proposal, how->reason, slot);
+        fl_change_partition(visit, &proposal, how->reason, slot);
         visit->usable = usable;
     }
-    fl_commit(visit, &proposal, how->reason, slot);
+    fl_change_partition(visit, &proposal, how->reason, slot);
     if (leads && how->reason == FL_REASON_SHUTDOWN) {
         fl_back_off_at_handover(visit, slot);
     }
@@ -56,7 +57,7 @@ static void leave_elrs(fl_sim *sim, int32_t node) {
             fl_proposal proposal = {.leaving = fl_slot_bit(held->slot), .joining = FL_NO_SLOT, .unclean_exit = true};
             fl_visit visit;
             fl_visit_begin(&visit, sim, held->partition);
-            fl_commit(&visit, &proposal, FL_REASON_UNCLEAN, held->slot);
+            fl_change_partition(&visit, &proposal, FL_REASON_UNCLEAN, held->slot);
             fl_visit_end(&visit);
         }
     }

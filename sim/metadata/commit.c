@@ -109,11 +109,11 @@ static void complete_proposal(fl_visit *visit, fl_proposal *proposal, fl_contend
     }
 }
 
-FL_INLINE_ALL void fl_commit(fl_visit *visit, fl_proposal *proposal, fl_reason reason, int slot) {
+FL_INLINE_ALL void fl_change_partition(fl_visit *visit, fl_proposal *proposal, fl_reason reason, int slot) {
     fl_partition_state before = *visit->state;
     fl_contender candidates[FL_SLOTS_MAX];
     complete_proposal(visit, proposal, candidates);
-    publish(visit, &before, fl_decide(visit->state, proposal, &visit->topic->policy), reason, slot);
+    publish(visit, &before, fl_build_partition_change(visit->state, proposal, &visit->topic->policy), reason, slot);
     proposal->candidates = NULL;
 }
 

@@ -6,7 +6,7 @@
 
 /* Decides on `proposal`, to which it adds what is known of the replicas, and commits the result if anything changed.
  * `slot` is the replica that the change is about. */
-void fl_commit(fl_visit *visit, fl_proposal *proposal, fl_reason reason, int slot);
+void fl_change_partition(fl_visit *visit, fl_proposal *proposal, fl_reason reason, int slot);
 
 void fl_commit_reassignment(fl_visit *visit, fl_slot_list target);
 void fl_commit_cancellation(fl_visit *visit);

@@ -8,7 +8,7 @@ static bool operator_is_due(const fl_visit *visit) {
 
 void fl_elect(fl_visit *visit, fl_election election, fl_reason reason, int slot) {
     fl_proposal proposal = {.joining = FL_NO_SLOT, .election = election};
-    fl_commit(visit, &proposal, reason, slot);
+    fl_change_partition(visit, &proposal, reason, slot);
 }
 
 void fl_elect_for_leaderless(fl_visit *visit, fl_reason reason, int slot) {

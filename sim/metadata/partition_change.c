@@ -34,7 +34,8 @@ static fl_slot_set finish_reassignment(fl_partition_state *state, fl_slot_set is
     return removed;
 }
 
-fl_decision fl_decide(fl_partition_state *state, const fl_proposal *proposal, const fl_election_policy *policy) {
+fl_decision fl_build_partition_change(fl_partition_state *state, const fl_proposal *proposal,
+                                      const fl_election_policy *policy) {
     fl_slot_set old_elr = state->elr;
     fl_slot_set isr = (state->isr & ~proposal->leaving) | fl_slot_bit(proposal->joining);
     bool finished = false;
@@ -84,7 +85,7 @@ fl_decision fl_decide_reassignment(fl_partition_state *state, fl_slot_list targe
     fl_slot_list leaving_order = policy->zookeeper ? before.replicas : by_broker_id;
     state->replicas = target | fl_list_filter(leaving_order, state->removing) << (4 * fl_list_size(target));
 
-    fl_decision decision = fl_decide(state, proposal, policy);
+    fl_decision decision = fl_build_partition_change(state, proposal, policy);
     /* LeaderAcceptor looks for an eligible replica's directory in the old assignment, and the request fails. */
     if (decision.basis == FL_REASON_ELR && !fl_set_has(before.assigned, state->leader)) {
         *state = before;
@@ -112,7 +113,7 @@ fl_decision fl_decide_cancellation(fl_partition_state *state, fl_proposal propos
     state->adding = state->removing = 0;
     proposal.leaving = dropped;
     proposal.unclean_exit = true; /* Their logs are deleted, so they are no eligible leaders. */
-    fl_decision decision = fl_decide(state, &proposal, policy);
+    fl_decision decision = fl_build_partition_change(state, &proposal, policy);
     state->leader_epoch = (int32_t)fl_max(state->leader_epoch, before.leader_epoch + (dropped != 0));
     state->partition_epoch = before.partition_epoch + 1;
     decision.changed = true;

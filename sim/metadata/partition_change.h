@@ -18,7 +18,8 @@ typedef enum {
 } fl_alter_error;
 
 /* PartitionChangeBuilder.build: takes `state` to its successor, in at most one change record. */
-fl_decision fl_decide(fl_partition_state *state, const fl_proposal *proposal, const fl_election_policy *policy);
+fl_decision fl_build_partition_change(fl_partition_state *state, const fl_proposal *proposal,
+                                      const fl_election_policy *policy);
 
 /* Starts moving to `target`. `by_broker_id` holds every slot; KRaft lists the replicas to remove in that order. */
 fl_decision fl_decide_reassignment(fl_partition_state *state, fl_slot_list target, fl_slot_list by_broker_id,

@@ -96,7 +96,7 @@ FL_INLINE_ALL void fl_visit_end(fl_visit *visit) {
     } else {
         fl_availability_update(visit);
     }
-    fl_isr_watch(visit);
+    fl_isr_schedule_shrink(visit);
     fl_await_election(visit);
 }
 

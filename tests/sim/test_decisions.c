@@ -69,7 +69,7 @@ static char *describe(subject *it) {
 static fl_decision decide(subject *it, fl_proposal proposal) {
     proposal.usable = it->usable;
     proposal.joining = (int8_t)(proposal.joining - 1);
-    return fl_decide(&it->state, &proposal, &it->policy);
+    return fl_build_partition_change(&it->state, &proposal, &it->policy);
 }
 
 static void fence(subject *it, const char *broker) {
