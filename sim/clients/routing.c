@@ -23,15 +23,24 @@ static bool answers(const fl_sim *sim, int32_t node) {
     return node != FL_NO_NODE && sim->nodes[node].silent_since == FL_NEVER && sim->nodes[node].phase >= FL_SERVING;
 }
 
+/* In an outage every partition of a wide topic asks this, so a search that finds none is not repeated. Whatever watches
+ * a trial searches regardless, and the swarm holds the two ways against each other. */
 static bool has_live_connection(const fl_visit *visit) {
     const fl_sim *sim = visit->sim;
     const fl_topic *topic = layout_of(visit);
+    if (answers(sim, metadata_node(sim, visit->partition->topic))) {
+        return true;
+    }
+    if (visit->topic->unanswered_as_of == sim->health_updates && !sim->recording.observer) {
+        return false;
+    }
     for (int32_t index = topic->first_partition; index < topic->first_partition + topic->partition_count; index++) {
         if (answers(sim, fl_slot_node(sim->cluster, index, sim->partitions[index].roles.target))) {
             return true;
         }
     }
-    return answers(sim, metadata_node(sim, visit->partition->topic));
+    visit->topic->unanswered_as_of = sim->health_updates;
+    return false;
 }
 
 /* When the producer gives up on a silent target, and has heard from another broker who leads. */
@@ -107,8 +116,11 @@ void fl_find_target(const fl_visit *visit) {
     fl_roles *roles = visit->roles;
     int8_t leader = visit->state->leader;
     roles->rerouting = roles->target != leader && roles->target != FL_NO_SLOT && stays_with(visit, roles->target);
-    if (!roles->rerouting) {
+    if (!roles->rerouting && roles->target != leader) {
         roles->target = leader;
+        if (visit->sim->abnormal > 1 && leader != FL_NO_SLOT && answers(visit->sim, visit->nodes[leader])) {
+            visit->topic->unanswered_as_of = 0;
+        }
     }
 }
 

@@ -73,6 +73,7 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     fl_health *health;
     int32_t *sending;         /* for each broker, the followers that catch up from it */
     fl_flow *throttled_flows; /* those under a throttle, by receiver and then sender; made when first needed */
+    int64_t health_updates;   /* over all trials */
     int32_t abnormal;         /* nodes whose health is not the normal one */
 
     /* One for each slot of each partition. */

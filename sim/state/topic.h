@@ -43,8 +43,9 @@ typedef struct {
     fl_topic_config config;
 
     fl_time refresh_origin;
-    fl_time diverted_until; /* when blocked partitions were last passed over, if they are not now */
-    fl_time diverted_since; /* while they are passed over */
+    int64_t unanswered_as_of; /* fl_sim.health_updates when none of its targets was last found to answer, or 0 */
+    fl_time diverted_until;   /* when blocked partitions were last passed over, if they are not now */
+    fl_time diverted_since;   /* while they are passed over */
     int64_t wipes, unclean_elections, last_known_elections;
     int64_t sent, expired, lost, lost_readable, duplicates;
     int32_t transaction_stalls; /* partitions, and the coordinator, that hold up its transactions */
