@@ -49,11 +49,9 @@ static void hold(fl_sim *sim, fl_connection *connection) {
     }
 }
 
-static void tell_refusals(fl_sim *sim, const fl_connection *connection) {
-    const fl_connections *connections = &sim->connections;
-    fl_visit visit;
-    fl_visit_survey(&visit, sim, connections->partitions[connections->layouts[connection - connections->all].first]);
-    fl_tell_refusals(&visit);
+static void tell_refusals(const fl_visit *visit, const fl_connection *connection) {
+    (void)connection;
+    fl_tell_refusals(visit);
 }
 
 static void release(fl_sim *sim, fl_connection *connection) {
@@ -68,8 +66,8 @@ static void release(fl_sim *sim, fl_connection *connection) {
         connection->diverted += topic->clocks.reading[true] - connection->stopped.reading[true] - waited;
         topic->has_diverted = true;
     }
-    if (topic->refused > 0) {
-        tell_refusals(sim, connection);
+    if (topic->refused > 0 && fl_refused_records(topic) > topic->refusals_told) {
+        for_each_carried(sim, connection, tell_refusals);
     }
     topic->troubled[FL_KIND_UNWRITABLE] -= connection->carried.count;
     sim->troubled -= connection->carried.count;
@@ -89,6 +87,11 @@ static fl_time harmless_until(const fl_sim *sim, const fl_connection *connection
            (config->enable_idempotence ? patience : fl_min(patience, fl_from_ms(config->request_timeout_ms)));
 }
 
+/* A page cache must know when its log stopped growing. So must a slow follower, which gains on it only then. */
+static bool stops_must_be_seen(const fl_sim *sim) {
+    return fl_caches_matter(sim) || sim->slowdowns.count;
+}
+
 /* Returns when to look at it again. */
 static fl_time review(fl_sim *sim, fl_connection *connection) {
     if (!connection->held && connection->parked && connection->held_from <= sim->now) {
@@ -98,7 +101,7 @@ static fl_time review(fl_sim *sim, fl_connection *connection) {
         return connection->parked ? connection->held_from : FL_NEVER;
     }
     fl_time harmless = connection->carried.count ? harmless_until(sim, connection) : FL_NEVER;
-    if (harmless <= sim->now || (connection->carried.count && fl_caches_matter(sim))) {
+    if (harmless <= sim->now || (connection->carried.count && stops_must_be_seen(sim))) {
         for_each_carried(sim, connection, note_for_visit);
         return sim->now;
     }

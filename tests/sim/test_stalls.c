@@ -57,6 +57,28 @@ static void a_metadata_request_can_wait_behind_such_a_request(void **state) {
     assert_between(share_ending(2, 40, 41.3) + share_ending(2, 17, 21.5), 0.999, 1.001);
 }
 
+#define FORKED(rate)   \
+    "duration: 100s\n" \
+    "topics: [{name: orders, assignment: [[2, 1], [1, 2, 3], [1, 4, 5]], rate: " rate "}]\n"
+
+/* By 60 s broker 3 lacks 3 s of partition 1. That log then stands still until broker 4 is fenced, 7 s or more later. */
+static void a_slow_follower_gains_on_a_log_whose_connection_is_held(void **state) {
+    (void)state;
+    play_with_outages(10, CLUSTER FORKED("300/s") "faults: [{kind: crash, broker: 4, at: 60s, for: forever},\n"
+                                                  "  {kind: slow, broker: 3, speed: 95%, at: 0s, for: forever}]");
+    assert_between(fl_number("s.db", "SELECT count(*) FROM events WHERE kind = 'isr_expand' AND partition = 1"
+                                     " AND time_s BETWEEN 63 AND 63.5"),
+                   10, 10);
+}
+
+/* Broker 1 only follows partition 0, so that never waits. */
+static void a_full_buffer_is_told_of_a_partition_that_waited(void **state) {
+    (void)state;
+    play_with_outages(10, CLUSTER FORKED("300/s") "config: {buffer.memory: 100000, max.block.ms: 0}\n"
+                                                  "faults: [{kind: crash, broker: 4, at: 10s, for: forever}]");
+    assert_between(fl_number("s.db", "SELECT min(partition) FROM events WHERE reason = 'buffer_full'"), 1, 2);
+}
+
 /* Broker 2 is unfenced by 30 s, and TCP resends its fetch 25.4 to 30 s after the cut began. */
 static void the_high_watermark_waits_for_an_unfenced_follower_that_was_caught_up_lately(void **state) {
     (void)state;
@@ -157,6 +179,8 @@ int main(void) {
         folder_test(a_request_that_outlives_its_isr_holds_its_connection_until_it_times_out),
         folder_test(a_clean_stop_catches_a_busy_producers_request_too),
         folder_test(a_metadata_request_can_wait_behind_such_a_request),
+        folder_test(a_slow_follower_gains_on_a_log_whose_connection_is_held),
+        folder_test(a_full_buffer_is_told_of_a_partition_that_waited),
         folder_test(the_high_watermark_waits_for_an_unfenced_follower_that_was_caught_up_lately),
         folder_test(at_one_handover_in_four_the_followers_back_off_for_a_second),
         folder_test(a_throttled_move_ends_in_a_pause_of_up_to_four_seconds),
