@@ -31,7 +31,8 @@ void fl_wake_partitions(fl_sim *sim, int32_t node) {
         const fl_partition *partition = &sim->partitions[broker->sleepers.items[i]];
         if (partition->roles.watched && !partition->has_alarm &&
             sim->slot_nodes[partition->first_slot + partition->wake_slot] == node) {
-            *FL_PUSH(sim->due) = (fl_held_replica){broker->sleepers.items[i], partition->first_slot, partition->wake_slot};
+            *FL_PUSH(sim->due) =
+                (fl_held_replica){broker->sleepers.items[i], partition->first_slot, partition->wake_slot};
         }
     }
     broker->sleepers.count = 0;

@@ -113,7 +113,7 @@ void fl_note_topic_growth(fl_sim *sim, int32_t topic, fl_clocks before) {
         sim->topics[topic].clocks = before;
         for (int32_t i = 0; i < layout->partition_count; i++) {
             if (has_replica_at_risk(sim, layout->first_partition + i)) {
-            fl_visit_begin(&(fl_visit){0}, sim, layout->first_partition + i);
+                fl_visit_begin(&(fl_visit){0}, sim, layout->first_partition + i);
             }
         }
         sim->topics[topic].clocks = planned;
