@@ -39,7 +39,9 @@ static void hand_over(fl_sim *sim, int32_t partition, int32_t from, int32_t to, 
         } else if (holder == to) {
             return;
         }
-        move.replicas = fl_list_append(move.replicas, slot);
+        if (!fl_set_has(fl_list_set(move.replicas), slot)) { /* A cancelled move can leave both twins listed. */
+            move.replicas = fl_list_append(move.replicas, slot);
+        }
     }
     if (move.replicas != target && fl_is_present(sim, to)) {
         fl_admin_reassign(sim, move, throttle);
