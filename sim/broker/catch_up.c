@@ -61,7 +61,7 @@ static void aim(const fl_visit *visit, int slot, double position, bool early) {
     laggard->origin = position - fetched_records(visit, fetcher, laggard);
     laggard->behind = (goal - position) * visit->topic->record_size + fetcher->served[laggard->quota] -
                       laggard->drift * fetcher->clock;
-    laggard->escort = laggard->traffic * (float)(fl_set_size(visit->state->isr) - 1) /
+    laggard->escort = laggard->traffic * (float)fl_max(fl_set_size(visit->state->isr) - 1, 0) /
                       (float)fl_max(fl_set_size(visit->state->adding), 1);
     fl_count_laggard(visit->sim, visit->nodes[slot], laggard, 1);
 }
