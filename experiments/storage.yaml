@@ -1,4 +1,4 @@
-# How should a broker that has lost its disks be replaced, and what does tiered storage give back? Each choice is played
+# How should a broker that has lost its disks be replaced, and what does tiered storage change? Each choice is played
 # on network volumes, of which 0.15% are lost a year, and on local disks, which go with their machines: 5% a year.
 profile: cloud
 notes:

@@ -322,22 +322,21 @@ def storage() -> list[str]:
             " as many records: when one dies amid a wider outage, its broker can be elected empty under its old id.",
         ),
         study.claim(
-            study.exceeds(local, tiered, LOST) and study.ratio(tiered, network, LOST) < 1.2,
-            "Tiering takes that back, since what was uploaded survives.",
+            study.ratio(tiered, local, LOST) > 0.5,
+            "Tiering does not take that back. It shortens the refill, but an empty leader deletes what was uploaded.",
         ),
         study.claim(
             study.exceeds(local, new, LOST) and study.exceeds(new, local, UNAVAILABLE),
-            "So does a new id, which Kafka never elects by itself. The partition stays offline instead, which adds"
+            "A new id does, since Kafka never elects it by itself. The partition stays offline instead, which adds"
             f" {percent(study.ratio(new, local, UNAVAILABLE) - 1)} to unavailability.",
         ),
     ]
     rests_on = (
         "the profile `cloud`, and guesses that 0.15% of network volumes and 5% of local disks are lost a year, one at a"
-        " time; remote storage that never fails; nobody forcing an election, which could pick the empty broker. It"
-        " cannot choose between kinds of disk."
+        " time; nobody forcing an election, which could pick the empty broker. It cannot choose between kinds of disk."
     )
     moves = [study.moves(local, other, LOST) for other in (network, tiered, new)]
-    title = "On local disks, tier the logs or replace under a new id"
+    title = "On local disks, a new id saves records, and tiering does not"
     return section(study, title, finding, rests_on, moves, study.plot(UNAVAILABLE, LOST))
 
 

@@ -37,6 +37,12 @@ fl_retention fl_partition_retention(const fl_cluster *cluster, int32_t partition
     return of_topic;
 }
 
+fl_retention fl_whole_retention(const fl_cluster *cluster, int32_t partition, fl_topic_config config) {
+    config.remote_storage_enable = false;
+    double record_size = cluster->topics[cluster->partitions[partition].topic].record_size;
+    return fl_partition_retention(cluster, partition, fl_retention_of(&config, record_size));
+}
+
 static fl_retention first_retention(const fl_cluster *cluster, int32_t partition) {
     const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
     return fl_partition_retention(cluster, partition, fl_retention_of(&topic->config, topic->record_size));
@@ -52,22 +58,28 @@ double fl_retained_bytes(const fl_cluster *cluster, int32_t partition) {
     return topic->sizes ? topic->sizes[partition - topic->first_partition] : rate > 0 ? INFINITY : 0;
 }
 
-double fl_first_records(const fl_cluster *cluster, int32_t partition, double part) {
+static double first_records(const fl_cluster *cluster, int32_t partition, double part, bool whole) {
     const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
     if (topic->sizes || cluster->starts_empty) {
         return topic->sizes ? topic->sizes[partition - topic->first_partition] / topic->record_size : 0;
     }
-    fl_retention retention = first_retention(cluster, partition);
+    fl_retention retention =
+        whole ? fl_whole_retention(cluster, partition, topic->config) : first_retention(cluster, partition);
     double rate = cluster->partitions[partition].rate / FL_SECOND;
     double aged = fl_retained_records(&retention, rate) + part * fl_deleted_together(&retention, rate);
     return fl_lesser(fl_lesser(aged, rate * (double)FL_YEAR), most_records);
+}
+
+double fl_first_records(const fl_cluster *cluster, int32_t partition, double part) {
+    bool tiered = cluster->topics[cluster->partitions[partition].topic].config.remote_storage_enable;
+    return first_records(cluster, partition, part, tiered);
 }
 
 fl_growth fl_growth_of(const fl_cluster *cluster, int32_t partition) {
     fl_retention retention = first_retention(cluster, partition);
     const fl_topic *topic = &cluster->topics[cluster->partitions[partition].topic];
     double size = topic->record_size;
-    double rate = cluster->partitions[partition].rate, first = fl_first_records(cluster, partition, 0.5);
+    double rate = cluster->partitions[partition].rate, first = first_records(cluster, partition, 0.5, false);
     double most = fl_greater(first, rate > 0 ? fl_settled_records(topic, &retention, rate / FL_SECOND) : 0);
     return (fl_growth){first * size, most * size, rate * size};
 }

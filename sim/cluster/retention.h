@@ -19,6 +19,9 @@ fl_retention fl_retention_of(const fl_topic_config *config, double record_size);
  * or else at one segment; but it holds at least a minute's traffic. */
 fl_retention fl_partition_retention(const fl_cluster *cluster, int32_t partition, fl_retention of_topic);
 
+/* The same for the whole log, of which a tiered one keeps only the end on brokers. */
+fl_retention fl_whole_retention(const fl_cluster *cluster, int32_t partition, fl_topic_config config);
+
 /* UnifiedLog.deleteOldSegments, at `rate` records a microsecond. An idle partition keeps what it was imported with. */
 static inline double fl_retained_records(const fl_retention *retention, double rate) {
     return rate > 0 ? fl_lesser(rate * retention->time, retention->records) : INFINITY;
@@ -43,8 +46,8 @@ static inline double fl_settled_records(const fl_topic *topic, const fl_retentio
  * is the size that the scenario gives; and without one, INFINITY or 0. */
 double fl_retained_bytes(const fl_cluster *cluster, int32_t partition);
 
-/* The records that a partition holds as a trial starts. Retention deletes whole segments, so an aged log holds `part`
- * of one more, from 0 to 1. One that is kept for longer than a year has run for a year. */
+/* The records that a partition holds as a trial starts, remote ones too. Retention deletes whole segments, so an aged
+ * log holds `part` of one more, from 0 to 1. One that is kept for longer than a year has run for a year. */
 double fl_first_records(const fl_cluster *cluster, int32_t partition, double part);
 
 /* A replica's bytes under its topic's first settings. One that starts too large for them is taken not to shrink. */

@@ -52,8 +52,7 @@ static double retained_from_start(const fl_visit *visit, const fl_retention *ret
     return fl_lesser(first * (1 - now / retention->time) + visit->partition->rate * now, retention->records);
 }
 
-int64_t fl_log_start(const fl_visit *visit, int64_t end) {
-    fl_retention retention = retention_of(visit->sim, visit->index);
+static int64_t start_under(const fl_visit *visit, fl_retention retention, int64_t end) {
     double rate = visit->partition->rate;
     double aged =
         (double)end - fl_greater(fl_retained_records(&retention, rate), retained_from_start(visit, &retention));
@@ -62,6 +61,10 @@ int64_t fl_log_start(const fl_visit *visit, int64_t end) {
     }
     double step = fl_deleted_together(&retention, rate);
     return (int64_t)(floor(aged / step) * step);
+}
+
+int64_t fl_log_start(const fl_visit *visit, int64_t end) {
+    return start_under(visit, retention_of(visit->sim, visit->index), end);
 }
 
 fl_log_size fl_log_size_of(const fl_visit *visit, int slot) {
@@ -87,10 +90,13 @@ double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
            sim->topics[partition->topic].record_size;
 }
 
-/* RemoteLogManager.RLMCopyTask: every segment that has rolled, and is committed, is in the remote store. */
-static int64_t uploaded_end(const fl_visit *visit, int64_t high_watermark) {
-    double segment = fl_segment_records(&visit->topic->retention, visit->partition->rate);
-    return visit->topic->retention.tiered ? (int64_t)(floor((double)high_watermark / segment) * segment) : 0;
+/* Where the records begin that a leader without them would cost. Uploaded segments are no copy: a leader cannot read
+ * those outside its own epochs, and RemoteLogManager.RLMExpirationTask deletes them. */
+static int64_t start_with_remote(const fl_visit *visit, int64_t local_start, int64_t end) {
+    fl_retention whole = fl_whole_retention(visit->sim->cluster, visit->index, visit->topic->config);
+    double all = fl_retained_records(&whole, visit->partition->rate);
+    double remote = isinf(all) ? all : all - retained_records(visit);
+    return fl_max(start_under(visit, whole, end), (int64_t)fl_greater((double)local_start - remote, 0));
 }
 
 /* The replicas that are neither `writer` nor its followers. */
@@ -176,6 +182,7 @@ static void remove_tail(const fl_visit *visit, int slot, int64_t end, fl_reason 
     if (acked > end) {
         fl_log_notes *notes = notes_of(visit, slot);
         int64_t aged = fl_max(notes->start, fl_log_start(visit, acked));
+        int64_t start = visit->topic->retention.tiered ? start_with_remote(visit, notes->start, acked) : aged;
         /* What this replica knew of the records that it shares must outlive it. */
         FL_EACH_SLOT(other, others) {
             int64_t common = fl_common_prefix(visit, slot, (int)other);
@@ -184,11 +191,10 @@ static void remove_tail(const fl_visit *visit, int slot, int64_t end, fl_reason 
             other_notes->start = fl_max(other_notes->start, fl_min(aged, common));
         }
         notes->start = fl_min(aged, end);
-        int64_t first = fl_max(fl_max(copied, aged), uploaded_end(visit, readable));
+        int64_t first = fl_max(copied, start);
         if (acked > first) {
             visit->topic->lost_readable += fl_max(fl_min(readable, acked) - first, 0);
-            fl_record_loss(visit, slot, first, acked - first, visit->topic->retention.tiered ? 0 : acked - aged,
-                           reason);
+            fl_record_loss(visit, slot, first, acked - first, acked - start, reason);
         }
     }
     replica->end = end;

@@ -254,6 +254,17 @@ static void only_what_is_on_disk_is_copied(void **state) {
     assert_between(refill_s("config: {remote.storage.enable: true, local.retention.ms: 3600000}"), 36, 48);
 }
 
+/* Kafka 4.4.0 elected such an empty broker, which then deleted every uploaded segment. A day holds 86.4 million. */
+static void uploaded_segments_go_with_the_last_replica(void **state) {
+    (void)state;
+    play_text("cluster: {brokers: 1}\nduration: 1h\nconfig: {retention.ms: 86400000, segment.bytes: 100000000}\n"
+              "topics: [{name: t, rate: 1000/s, config: {remote.storage.enable: true, local.retention.ms: 60000}}]\n"
+              "faults: [{kind: disk_loss, broker: 1, at: 1m, for: 1m}]",
+              "");
+    assert_between(mean("lost"), 86.4e6, 86.5e6);
+    assert_between(mean("wipes"), 1, 1);
+}
+
 static void a_deadline_shorter_than_recovery_loops_until_it_is_lifted(void **state) {
     (void)state;
     play_text("cluster: {brokers: 1, recovery: 1MB/s, startup_deadline: 5m}\nduration: 3h\n"
@@ -306,6 +317,7 @@ int main(void) {
         folder_test(a_leader_whose_disk_stalls_keeps_its_partitions_and_takes_no_writes),
         folder_test(with_every_voters_disk_the_topics_are_gone),
         folder_test(only_what_is_on_disk_is_copied),
+        folder_test(uploaded_segments_go_with_the_last_replica),
         folder_test(a_deadline_shorter_than_recovery_loops_until_it_is_lifted),
         folder_test(a_share_of_machines_stays_dead),
         folder_test(a_run_says_how_its_trial_ended_badly),

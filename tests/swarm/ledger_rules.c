@@ -64,26 +64,13 @@ static void follow_answers(fl_watch *watch, const fl_visit *before, const fl_vis
     seen->unanswered_from = is->tail_start;
 }
 
-/* What has been uploaded counts as aged, since it too cannot be lost. */
 static fl_ageing note_ageing(fl_partition_watch *seen, const fl_visit *visit) {
-    fl_kept kept = fl_kept_of(visit);
+    fl_kept kept = fl_kept_of(visit, false);
     FL_EACH_SLOT(slot, fl_all_slots(visit)) {
         double end = (double)visit->replicas[slot].end;
-        double uploaded = kept.tiered ? floor(end / kept.segment) * kept.segment : 0;
-        seen->aged_below = (int64_t)MAX((double)seen->aged_below, MAX(end - kept.least, uploaded));
+        seen->aged_below = (int64_t)MAX((double)seen->aged_below, end - kept.least);
     }
     return (fl_ageing){seen->aged_below, kept.most + 2};
-}
-
-/* Of what consumers could read, only the open segment is on brokers alone. */
-static void check_tiered_loss(fl_watch *watch, const fl_visit *before) {
-    const fl_partition_watch *seen = &watch->partitions[before->index];
-    fl_kept kept = fl_kept_of(before);
-    if (kept.tiered && !seen->at_risk && !seen->damaged && before->roles->watermark == FL_WATERMARK_STEADY) {
-        FL_REQUIRE((double)seen->news.lost <= kept.segment + 1, watch, before->index,
-                   "uploaded segments are never lost", "%" PRId64 " records are, with %.0f in a segment",
-                   seen->news.lost, kept.segment);
-    }
 }
 
 static void check_losses(fl_watch *watch, int32_t partition, fl_loss_bounds own) {
@@ -146,7 +133,6 @@ void fl_ledger_follow_step(fl_watch *watch, int32_t partition, fl_shadow_log wri
         seen->fewest_copies = MIN(seen->fewest_copies, fl_set_size(left));
     }
     follow_answers(watch, before, after, written);
-    check_tiered_loss(watch, before);
     note_ageing(seen, before);
     fl_ageing ageing = note_ageing(seen, after);
     if (seen->news.lost || seen->news.diverged | seen->news.damaged | seen->news.deleted) {

@@ -15,11 +15,11 @@ static double limit_of(int64_t setting) {
     return setting < 0 ? INFINITY : (double)setting;
 }
 
-fl_kept fl_kept_of(const fl_visit *now) {
+fl_kept fl_kept_of(const fl_visit *now, bool on_broker) {
     const fl_topic_config *config = &now->topic->config;
     const fl_topic *topic = &now->sim->cluster->topics[now->partition->topic];
     double rate = now->partition->rate;
-    fl_kept kept = {.tiered = config->remote_storage_enable && config->cleanup_policy == FL_DELETE};
+    fl_kept kept = {.tiered = on_broker && config->remote_storage_enable && config->cleanup_policy == FL_DELETE};
     double ms = config->cleanup_policy & FL_DELETE ? limit_of(config->retention_ms) : INFINITY;
     double bytes = config->cleanup_policy & FL_DELETE ? limit_of(config->retention_bytes) : INFINITY;
     ms = MIN(ms, kept.tiered ? limit_of(config->local_retention_ms) : INFINITY);
@@ -42,7 +42,7 @@ fl_kept fl_kept_of(const fl_visit *now) {
 void fl_check_first_size(fl_watch *watch, const fl_visit *now) {
     const fl_cluster *cluster = now->sim->cluster;
     const fl_topic *topic = &cluster->topics[now->partition->topic];
-    fl_kept kept = fl_kept_of(now);
+    fl_kept kept = fl_kept_of(now, false);
     if (topic->sizes) {
         kept.least = kept.most = topic->sizes[now->index - topic->first_partition] / topic->record_size;
     } else if (cluster->starts_empty || now->partition->rate == 0) {
@@ -69,7 +69,7 @@ static void measure(const fl_picture *picture, int32_t node, usage dirs[FL_LOG_D
         int64_t end = fl_set_has(now->roles->caught_up, held->slot) ? now->replicas[own->source].end : own->end;
         double records = (double)(end - sim->logs[replica].start);
         double size = now->topic->record_size;
-        fl_kept kept = fl_kept_of(now);
+        fl_kept kept = fl_kept_of(now, true);
         usage *dir = &dirs[sim->dirs[replica]];
         dir->least += MIN(records, kept.least) * size;
         dir->most += (records >= kept.least - 1 ? kept.most : records) * size;

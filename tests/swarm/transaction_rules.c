@@ -126,7 +126,7 @@ void fl_transactions_pass_time(fl_watch *watch, fl_time since) {
 
 /* It replays all that compaction and retention have left. One broker's partitions take turns. */
 static void begin_load(fl_watch *watch, const fl_visit *after) {
-    fl_kept kept = fl_kept_of(after);
+    fl_kept kept = fl_kept_of(after, true);
     double records = (double)after->replicas[after->state->leader].end;
     double each = after->topic->record_size / after->sim->config.coordinator_load * FL_SECOND;
     watch->partitions[after->index].loads_until = watch->now + (fl_time)(MAX(MIN(records, kept.least) - 1, 0) * each);

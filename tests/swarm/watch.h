@@ -189,13 +189,14 @@ fl_time fl_longest_backoff(fl_client client);
 void fl_producer_pass_time(fl_watch *watch, int32_t partition);
 void fl_producer_follow_step(fl_watch *watch, int32_t partition);
 
-/* storage_rules.c. A log that has grown for long enough keeps from `least` to `most` records on its broker. */
+/* storage_rules.c. A log that has grown for long enough keeps from `least` to `most` records, on its broker or in all.
+ */
 typedef struct {
     double least, most, segment;
     bool tiered;
 } fl_kept;
 
-fl_kept fl_kept_of(const fl_visit *now);
+fl_kept fl_kept_of(const fl_visit *now, bool on_broker);
 void fl_check_first_size(fl_watch *watch, const fl_visit *now);
 void fl_storage_pass_time(fl_watch *watch, int32_t node);
 void fl_storage_follow_step(fl_watch *watch, int32_t node);

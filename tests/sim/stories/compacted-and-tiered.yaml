@@ -1,4 +1,5 @@
-# After a month both disks go. The compacted topic still held its 2 GB, and the tiered one loses only its open segment.
+# After a month both disks go. The compacted topic still held its 2 GB, and the tiered one copies only
+# its last hour, but loses its whole week: an empty leader deletes what was uploaded.
 cluster: {brokers: 2, racks: 2}
 topics:
   - {name: changelog, assignment: [[1, 2]], rate: 1MB/s, sizes: [2GB], config: {cleanup.policy: compact}}
