@@ -90,7 +90,6 @@ void fl_process_join(fl_sim *sim, int32_t node) {
     broker->fresh_dirs = 0;
     broker->disk_doublings = 0;
     broker->deadline_lifted_at = 0;
-    fl_refresh_broker(sim, node); /* It will read its logs, which only a visit sets up. */
     fl_process_release(sim, node);
 }
 
