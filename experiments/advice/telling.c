@@ -294,7 +294,9 @@ static void note_remedies(fl_chapter *chapter, const fl_subject *subject, const 
 static void add_notes(fl_chapter *chapter, const fl_advice *advice) {
     const fl_subject *subject = advice->subject;
     note_remedies(chapter, subject, &advice->doubtful, "May help, which a higher --effort would tell");
-    note_remedies(chapter, subject, &advice->idle, "Tried, and not shown to help");
+    note_remedies(chapter, subject, &advice->idle,
+                  advice->outcome->thrift ? "Tried, on too few episodes to rule out a gain"
+                                          : "Tried, and not shown to help");
     if (subject->lopsided && !advice->changes.of[FL_REMEDY_BALANCE]) {
         fl_chapter_say(chapter, FL_BLOCK_NOTE,
                        "The brokers' load is uneven. Only what that costs in failures is weighed here, and not what it "

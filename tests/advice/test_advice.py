@@ -77,8 +77,8 @@ class Advice(unittest.TestCase):
 
     def test_few_episodes_are_owned_up_to(self):
         scenario = cluster(topic("a") | {"partitions": 1500}, faults=FAULTS[:1])
-        for command in ("advise", "sensitivity"):
-            self.assertIn("Few episodes", faultline(scenario, command, "--effort", "0.1").stdout)
+        self.assertRegex(faultline(scenario, "advise", "--effort", "0.1").stdout, "(?s)too few episodes.*Few episodes")
+        self.assertIn("Few episodes", faultline(scenario, "sensitivity", "--effort", "0.1").stdout)
         self.assertNotIn("Few episodes", faultline(cluster(topic("a"), faults=FAULTS[:1]), "advise").stdout)
 
     def test_a_sound_cluster_changes_nothing(self):
