@@ -84,6 +84,9 @@ fl_log_size fl_log_size_of(const fl_visit *visit, int slot) {
 double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
     const fl_partition *partition = &sim->partitions[replica.partition];
     if (!partition->visited) {
+        return 0; /* The broker has no part in it yet, or its exit would have been a visit. */
+    }
+    if (!partition->visited) {
         return 0; /* Its broker has been down unnoticed, so it has yet to be given this replica. */
     }
     fl_retention retention = retention_of(sim, replica.partition);

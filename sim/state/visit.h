@@ -19,7 +19,7 @@ typedef struct {
     fl_slot_set unusual;                              /* cut off, slow, stale or with a failed directory */
     fl_slot_set stale, slow, no_clients, no_producer; /* each within `unusual` */
     fl_slot_set outdated;                             /* within `stale` */
-    fl_slot_set lingering; /* out of the ISR, while their leader still expects them back */
+    fl_slot_set lingering;                            /* out of the ISR, while their leader still expects them back */
 
     /* What the visit has changed so far. */
     fl_slot_set deposed; /* leaders that have heard of a new leader epoch, and have yet to step down */

@@ -1,6 +1,7 @@
 /* repeat_rules.c: a trial gives the same however it is run. */
 #include <math.h>
 
+#include "faults/agenda.h"
 #include "tests/swarm/watch.h"
 
 static bool is_same(const fl_watch *watch, const fl_outcome *a, const fl_outcome *b) {
@@ -52,6 +53,13 @@ static void check_laps(fl_watch *watch, fl_trial *trial, fl_trial_request reques
     }
 }
 
+/* A partition's offsets mean nothing until it is first visited, so nothing may read what an earlier trial left. */
+static void spoil_offsets(fl_sim *sim) {
+    for (fl_replica *replica = sim->replicas; replica < sim->replicas + sim->cluster->slot_count; replica++) {
+        replica->end = replica->high_watermark = replica->acked = replica->caught_up_at = INT32_MAX;
+    }
+}
+
 void fl_check_repeats(fl_watch *watch, fl_trial *trial, fl_trial_request request, fl_outcome first) {
     g_autofree fl_consumer_metrics *consumers =
         g_memdup2(first.consumers, (size_t)watch->policy->cluster.consumer_count * sizeof *consumers);
@@ -59,6 +67,7 @@ void fl_check_repeats(fl_watch *watch, fl_trial *trial, fl_trial_request request
     /* Another trial, cut short amid its faults, leaves behind all that it can. */
     fl_time midway = g_array_index(watch->events, fl_event, watch->events->len / 2).time;
     fl_trial_run(trial, &(fl_trial_request){.stream = {request.stream.seed, 1}, .duration = midway + 1});
+    spoil_offsets(fl_trial_agenda(trial)->sim);
     request.observer = NULL;
     for (request.record = FL_RECORD_TOTALS; request.record < FL_RECORD_EVENTS; request.record++) {
         FL_REQUIRE(is_same(watch, &first, fl_trial_run(trial, &request)), watch, FL_NO_PARTITION,
