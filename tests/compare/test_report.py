@@ -205,7 +205,12 @@ class Report(unittest.TestCase):
         self.assertIn("add --policy today", faultline("explain", unmeasured).stderr)
 
     def test_a_drill_that_did_no_harm_has_its_timeline(self):
-        self.assertEqual(self.show(run("drill.db", scenario="lesson-drill")), ["timeline"])
+        follower_stops = """cluster: {brokers: 3}
+topics: [{name: orders, assignment: [[3, 1, 2], [2, 1, 3], [2, 3, 1]], rate: 300/s}]
+faults: [{kind: stop, broker: 1, at: 1m, for: 10m}]
+duration: 30m
+"""
+        self.assertEqual(self.show(run_text("drill.db", follower_stops)), ["timeline"])
         self.assertIn("Partitions short of a replica: at most 3", self.text())
 
     def test_a_numeric_sweep_has_its_curve(self):
