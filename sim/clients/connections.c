@@ -102,12 +102,19 @@ void fl_connection_carry(const fl_visit *visit, int slot, int change) {
     }
 }
 
+void fl_queue_behind(const fl_visit *visit, const fl_connection *connection) {
+    if (fl_notes(visit)->queued_behind != connection) {
+        fl_notes(visit)->queued_behind = connection;
+        *FL_PUSH(visit->sim->connections.queued) = (fl_queued){visit->index, connection};
+    }
+}
+
 bool fl_joins_queue(const fl_visit *visit) {
     fl_connection *connection = visit->topic->held_connections ? fl_connection_to(visit, visit->roles->target) : NULL;
     if (!connection || !connection->held) {
         return false;
     }
-    *FL_PUSH(visit->sim->connections.queued) = (fl_queued){visit->index, connection};
+    fl_queue_behind(visit, connection);
     return true;
 }
 
@@ -209,7 +216,7 @@ FL_RARE bool fl_refresh_is_held_up(const fl_visit *visit, int32_t node, fl_time 
     }
     fl_time timed_out = connection->held_from + fl_from_ms(visit->topic->config.request_timeout_ms);
     if (timed_out > sim->now) {
-        *FL_PUSH(visit->sim->connections.queued) = (fl_queued){visit->index, connection};
+        fl_queue_behind(visit, connection);
         fl_visit_wake(visit, timed_out, visit->roles->writer);
     }
     return timed_out > sim->now;

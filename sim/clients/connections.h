@@ -14,6 +14,9 @@ void fl_connections_restore(fl_sim *sim, int32_t partition);
 /* The partition becomes writable through the broker in `slot` if `change` is 1, and ceases to be if it is -1. */
 void fl_connection_carry(const fl_visit *visit, int slot, int change);
 
+/* Asks for a visit once this connection, which is held, is released. */
+void fl_queue_behind(const fl_visit *visit, const fl_connection *connection);
+
 /* Whether the partition's records wait behind another's request. If so, it is visited once they no longer do. */
 bool fl_joins_queue(const fl_visit *visit);
 

@@ -120,6 +120,7 @@ static void note_released(fl_sim *sim) {
         if (queued.behind->held) {
             connections->queued.items[kept++] = queued;
         } else {
+            sim->notes[queued.partition].queued_behind = NULL;
             fl_note_for_visit(sim, queued.partition);
         }
     }
@@ -160,7 +161,7 @@ void fl_stop_in_queue(const fl_visit *visit, fl_connection *connection) {
     visit->sim->troubled -= visit->roles->status != 0;
     visit->roles->status |= FL_UNWRITABLE;
     visit->partition->unwritable_since = connection->held_from;
-    *FL_PUSH(visit->sim->connections.queued) = (fl_queued){visit->index, connection};
+    fl_queue_behind(visit, connection);
 }
 
 void fl_connections_finish(fl_sim *sim) {

@@ -12,7 +12,7 @@ typedef struct {
     double rate;
 } fl_load;
 
-typedef struct {
+typedef struct fl_connection {
     fl_load carried;   /* the partitions that were writable through it when they were last visited */
     int32_t parked;    /* partitions whose requests the broker does not answer until its followers have them */
     bool listed, held; /* nothing else gets through while it is held */

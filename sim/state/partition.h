@@ -75,22 +75,24 @@ typedef struct {
 _Static_assert(sizeof(fl_partition) == 128, "a partition fills two cache lines");
 
 typedef struct {
-    fl_time reroute_at;    /* the producer's next metadata refresh, while `rerouting` */
-    fl_time refused_at;    /* while `refused` */
-    fl_time parked_at;     /* while `parked`, without idempotence */
-    fl_time force_at;      /* when the operator forces an election, while there is no leader */
-    fl_time leaderless_at; /* when it last lost its leader */
-    fl_time stranded_at;   /* when keyless records that expired were last counted */
-    fl_time fetch_at;      /* while `backing_off` */
-    fl_time proposed_at;   /* of `proposed_isr` */
-    double diverted;       /* its connection's, as far as `phase` allows for it */
-    float in_transit;      /* microseconds of traffic that acks=0 sent to a broker already gone */
-    int32_t incident;      /* the last that counted this partition; these two count from 1 */
+    fl_time reroute_at;                        /* the producer's next metadata refresh, while `rerouting` */
+    fl_time refused_at;                        /* while `refused` */
+    fl_time parked_at;                         /* while `parked`, without idempotence */
+    fl_time force_at;                          /* when the operator forces an election, while there is no leader */
+    fl_time leaderless_at;                     /* when it last lost its leader */
+    fl_time stranded_at;                       /* when keyless records that expired were last counted */
+    fl_time fetch_at;                          /* while `backing_off` */
+    fl_time proposed_at;                       /* of `proposed_isr` */
+    double diverted;                           /* its connection's, as far as `phase` allows for it */
+    const struct fl_connection *queued_behind; /* so that fl_connections.queued does not list it again */
+    float in_transit;                          /* microseconds of traffic that acks=0 sent to a broker already gone */
+    int32_t incident;                          /* the last that counted this partition; these two count from 1 */
     int32_t doomed_in;     /* the incident in which a leader was elected without acknowledged records, or 0 */
     int32_t wiped_in;      /* the last incident in which it was wiped, or 0 */
     int32_t carried_after; /* fl_connections.joins as it last became writable, in an incident */
     int32_t first_pair;    /* into fl_sim.forks */
     bool has_caches;       /* in this trial */
+    bool seen;             /* only within fl_thin_sleepers */
     fl_cause doomed_by, woken_by;
 } fl_partition_notes;
 

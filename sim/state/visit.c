@@ -77,3 +77,18 @@ void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t index) {
         survey_unusual(visit);
     }
 }
+
+FL_RARE void fl_thin_sleepers(fl_sim *sim, int32_t node) {
+    int32_t *sleepers = sim->nodes[node].sleepers.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < sim->nodes[node].sleepers.count; i++) {
+        if (!sim->notes[sleepers[i]].seen) {
+            sim->notes[sleepers[i]].seen = true;
+            sleepers[kept++] = sleepers[i];
+        }
+    }
+    for (size_t i = 0; i < kept; i++) {
+        sim->notes[sleepers[i]].seen = false;
+    }
+    sim->nodes[node].sleepers.count = kept;
+}

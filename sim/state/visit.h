@@ -32,6 +32,9 @@ typedef struct {
 /* Fills in a visit, and leaves the offsets as they were. */
 void fl_visit_survey(fl_visit *visit, fl_sim *sim, int32_t partition);
 
+/* Drops the repeats from a broker's sleepers, which pile up while its timer is far off. */
+void fl_thin_sleepers(fl_sim *sim, int32_t node);
+
 /* Asks for another visit by `time`. Most are called off long before, so at first one timer for `slot`'s broker serves
  * all. Only a partition that is woken gets an alarm of its own. */
 static inline void fl_visit_wake(const fl_visit *visit, fl_time time, int slot) {
@@ -41,8 +44,13 @@ static inline void fl_visit_wake(const fl_visit *visit, fl_time time, int slot) 
         partition->wake_at = time;
         partition->wake_slot = (int8_t)slot;
         if (!visit->woken && time < FL_NEVER) {
-            *FL_PUSH(visit->sim->nodes[visit->nodes[slot]].sleepers) = visit->index;
-            fl_schedule_by(visit->sim, fl_timer_of_node(visit->nodes[slot], FL_TIMER_WAKE), time);
+            fl_sim *sim = visit->sim;
+            int32_t node = visit->nodes[slot];
+            if (sim->nodes[node].sleepers.count > 8 * (size_t)fl_held_count(&sim->holdings, node)) {
+                fl_thin_sleepers(sim, node);
+            }
+            *FL_PUSH(sim->nodes[node].sleepers) = visit->index;
+            fl_schedule_by(sim, fl_timer_of_node(node, FL_TIMER_WAKE), time);
         }
     }
 }

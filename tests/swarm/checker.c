@@ -118,6 +118,14 @@ static void forget_node_news(fl_watch *watch) {
     watch->controller.activated = watch->controller.node_events = false;
 }
 
+static void check_lists(fl_watch *watch, const fl_sim *sim) {
+    bool are_short = sim->connections.queued.count <= 2 * (size_t)sim->cluster->slot_count;
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        are_short &= sim->nodes[node].sleepers.count <= 10 * (size_t)fl_held_count(&sim->holdings, node);
+    }
+    FL_REQUIRE(are_short, watch, FL_NO_PARTITION, "lists do not grow with time", "one of waiting partitions does");
+}
+
 static void observe(void *context, fl_sim *sim) {
     fl_watch *watch = context;
     bool first = watch->steps++ == 0;
@@ -131,6 +139,7 @@ static void observe(void *context, fl_sim *sim) {
     fl_picture_take(&watch->after, sim);
     fl_picture_advance(&watch->after, sim->now);
     fl_recall_queueing(watch, &watch->after);
+    check_lists(watch, sim);
     if (!first) {
         follow_deadlines(watch);
     }
