@@ -2,7 +2,8 @@
  * A follower joins once it has reached the high watermark and the start of the leader's epoch. It is removed at the
  * leader's first periodic check after it has been behind for replica.lag.time.max.ms (KIP-16). A proposal commits at
  * once if a controller can be reached; until then it blocks any other.
- * replication.c keeps lastCaughtUpTime. A fenced broker is removed by the controller instead (controller.c). */
+ * replication.c keeps lastCaughtUpTime, and fl_lag_deadline reads it.
+ * A fenced broker is removed by the controller instead (controller.c). */
 #pragma once
 
 #include "sim/state/visit.h"
