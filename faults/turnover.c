@@ -99,6 +99,14 @@ static bool is_named_in_metadata(const fl_sim *sim, int32_t node) {
     return false;
 }
 
+bool fl_names_retired_broker(const fl_sim *sim) {
+    bool named = false;
+    for (int32_t node = 0; !named && node < sim->cluster->broker_count; node++) {
+        named = sim->nodes[node].absent && is_named_in_metadata(sim, node);
+    }
+    return named;
+}
+
 /* If the last replacement has yet to end, the twin's id is not free, and the broker starts again under its own. */
 static void replace(fl_agenda *agenda, const fl_task *task) {
     fl_sim *sim = agenda->sim;

@@ -22,6 +22,9 @@ void fl_remove_brokers(fl_agenda *agenda, const fl_fault *fault);
 /* Handles a waiting task from FL_TASK_REPLACE on. Returns whether it is done. */
 bool fl_turnover_resume(fl_agenda *agenda, fl_task *task);
 
+/* Whether some partition's metadata still names a broker that has retired. */
+bool fl_names_retired_broker(const fl_sim *sim);
+
 /* The replicas as they would be named now: each broker that has been replaced gives way to its twin. Returns the empty
  * list if one is absent, since Kafka refuses a broker that it does not know. */
 fl_slot_list fl_incumbent_replicas(const fl_sim *sim, fl_move move);

@@ -13,7 +13,7 @@ typedef struct {
 } planner;
 
 #define EACH_REPLICA(node, plan, partition)                                                      \
-    for (fl_slot_list left = (plan)->replicas[partition], node = 0;                              \
+    for (fl_slot_list left = (plan)->replicas[partition], (node) = 0;                            \
          left && ((node) = fl_draft_slots((plan)->draft, partition)[fl_list_first(left)], true); \
          left = fl_list_rest(left))
 

@@ -175,13 +175,16 @@ static int32_t next_free_id(const fl_draft *draft, int32_t id) {
 }
 
 gboolean fl_add_spares(fl_draft *draft, GError **error) {
+    if (!draft->spare_ids) {
+        return TRUE;
+    }
     fl_cluster *cluster = draft->cluster;
     g_autoptr(GArray) spares = g_array_new(FALSE, TRUE, sizeof(fl_node));
     int32_t first = cluster->broker_count, id = 0;
     for (int32_t broker = 0; broker < first; broker++) {
         id = MAX(id, cluster->nodes[broker].id);
     }
-    for (int32_t broker = 0; draft->spare_ids && broker < first; broker++) {
+    for (int32_t broker = 0; broker < first; broker++) {
         if (draft->spare_ids[broker] != NO_SPARE) {
             fl_node *spare = &g_array_index(g_array_set_size(spares, spares->len + 1), fl_node, spares->len - 1);
             id = draft->spare_ids[broker] == ANY_ID ? next_free_id(draft, id) : id;

@@ -8,6 +8,7 @@
 #include "experiments/sampling/episodes.h"
 #include "experiments/sampling/rounds.h"
 #include "experiments/sampling/steering.h"
+#include "faults/turnover.h"
 
 /* Refilling a disk takes as long as the broker is large, so more of those are timed. */
 enum { TARGETS_TIMED = 3, DISKS_TIMED = 32, OCCURRENCES_TRIED = 10000, POLL_US = 2000 };
@@ -124,7 +125,7 @@ static measured time_fault(pilot *self, int32_t source, double quantile, gboolea
         }
         fl_sim_lap(agenda->sim, strike.at.start, duration);
         fl_time rested = play_to_rest(self, &request);
-        if (fault->replacement.new_id && !fl_sim_is_healthy(agenda->sim)) {
+        if (fault->replacement.new_id && fl_names_retired_broker(agenda->sim)) {
             rested = request.duration; /* Its moves never end, so all that follows comes amid them. */
         }
         longest.down_us += (double)strike.down / count;

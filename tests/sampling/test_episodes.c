@@ -45,10 +45,18 @@ static void exact_chances_are_found_whatever_the_faults_remember(void **state) {
     }
 }
 
+/* An only replica's move stays open after its new broker is elected, so the next replacement keeps that id. */
+static void a_replacement_that_never_ends_bears_on_the_rest_of_the_trial(void **state) {
+    (void)state;
+    const char *run = "faultline run '" HIDDEN "replaced.yaml' --set replication.factor=1";
+    fl_shell(0, "%s --plain --trials 10000 -o plain.db && %s --precision 4%% -o a.db", run, run);
+    assert_between(estimate("a.db", "mean", "unwritable") / estimate("plain.db", "mean", "unwritable"), 0.94, 1.06);
+}
+
 /* With their faults made common, trials see what these scenarios hide. The two intervals, each doubled, must meet. */
 static void every_estimate_agrees_with_plain_trials(void **state) {
     (void)state;
-    const char *names[] = {"ageing", "calendar", "disaster", "forever", "imported", "masked"};
+    const char *names[] = {"ageing", "calendar", "disaster", "forever", "imported", "masked", "replaced"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *run = fl_format_text("faultline run '" HIDDEN "%s.yaml' --set failure_scale=5 --force", names[i]);
         fl_shell(0, "%s --plain --trials 2000 --seed 7 -o plain.db && %s --trials 50 -o a.db", run, run);
@@ -214,6 +222,7 @@ static void an_episode_is_explained_replayed_and_shrunk(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(exact_chances_are_found_whatever_the_faults_remember),
+        folder_test(a_replacement_that_never_ends_bears_on_the_rest_of_the_trial),
         folder_test(every_estimate_agrees_with_plain_trials),
         folder_test(what_follows_lost_metadata_is_counted),
         folder_test(losses_that_follow_one_lasting_fault_count_as_one_chance),
