@@ -27,8 +27,11 @@ static gboolean check_keys(fl_fault_draft built, GError **error) {
     FL_EACH_TABLE_KEY(key) {
         const fl_setting *setting = built.values->of[key - fl_keys];
         if (fl_is_given(setting) && !(key->kinds >> built.fault->kind & 1)) {
-            return fl_fail_at(setting->node, error, "a fault of kind %s has no key %s; remove it",
-                              fl_fault_types[built.fault->kind]->name, key->name);
+            return fl_fail_at(setting->node, error, "a fault of kind %s has no key %s; %s",
+                              fl_fault_types[built.fault->kind]->name, key->name,
+                              fl_type_of(built.fault)->resizes && g_str_equal(key->name, "count")
+                                  ? "list the ids, as in broker: [7, 8]"
+                                  : "remove it");
         }
     }
     return TRUE;
@@ -130,8 +133,11 @@ static gboolean build_isolate(fl_fault_draft built, GError **error) {
     }
     FL_EACH_ITEM(item, list) {
         int64_t side;
-        if (!fl_read_choice(item, "from", sides, &side, error)) {
-            return FALSE;
+        if (!fl_read_choice(item, "from", sides, &side, NULL)) {
+            return fl_fail_at(item, error,
+                              "from: found %s; write any of brokers, controllers and clients, or else name the other "
+                              "side, as in from: {rack: eu-b}",
+                              fl_show(item).text);
         }
         built.fault->isolate.from |= (unsigned)side;
     }

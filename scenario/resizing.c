@@ -8,7 +8,7 @@ typedef struct {
     bool minds_racks;
     fl_slot_list *replicas; /* for each partition */
     int32_t *loads;         /* replicas, for each broker */
-    bool *present;          /* likewise */
+    bool *present, *joined; /* likewise; the second stays set once it has left */
     GArray *handovers;
 } planner;
 
@@ -166,6 +166,7 @@ static gboolean plan_resize(planner *plan, fl_fault *fault, GError **error) {
             return FALSE;
         }
         plan->present[fault->resize.brokers[i]] = adds;
+        plan->joined[fault->resize.brokers[i]] = true;
     }
     if (!(adds ? plan_addition : plan_removal)(plan, fault, error)) {
         return FALSE;
@@ -188,6 +189,18 @@ static gboolean follow_reassignment(planner *plan, const fl_fault *fault, GError
     return TRUE;
 }
 
+static void remark_on_absent_target(const planner *plan, const fl_fault *fault) {
+    bool absent = !fault->every && fault->target.scope == FL_SCOPE_NODE && fault->target.member_count > 0;
+    for (int32_t i = 0; absent && i < fault->target.member_count; i++) {
+        absent =
+            fault->target.members[i] < plan->draft->cluster->broker_count && !plan->joined[fault->target.members[i]];
+    }
+    if (absent) {
+        fl_warn(plan->draft->loader, plan->place, fault->name,
+                "the fault %s has no effect, since its broker is only added later", fl_quote(fault->name).text);
+    }
+}
+
 static gint earlier_first(gconstpointer left, gconstpointer right) {
     fl_time a = (*(fl_fault *const *)left)->at, b = (*(fl_fault *const *)right)->at;
     return (a > b) - (a < b);
@@ -197,7 +210,7 @@ gboolean fl_plan_resizes(fl_draft *draft, fl_fault *faults, int32_t count, GErro
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
     bool resizes = false;
     for (fl_fault *fault = faults; fault < faults + count; fault++) {
-        if (fault->enabled && !fault->random && (fl_type_of(fault)->resizes || fault->kind == FL_FAULT_REASSIGN)) {
+        if (fault->enabled && !fault->random) {
             g_ptr_array_add(changes, fault);
             resizes |= fl_type_of(fault)->resizes;
         }
@@ -208,12 +221,12 @@ gboolean fl_plan_resizes(fl_draft *draft, fl_fault *faults, int32_t count, GErro
     const fl_cluster *cluster = draft->cluster;
     g_autofree fl_slot_list *replicas = g_new0(fl_slot_list, draft->partitions->len);
     g_autofree int32_t *loads = g_new0(int32_t, cluster->broker_count);
-    g_autofree bool *present = g_new(bool, cluster->broker_count);
+    g_autofree bool *present = g_new(bool, cluster->broker_count), *joined = g_new(bool, cluster->broker_count);
     g_autoptr(GArray) handovers = g_array_new(FALSE, FALSE, sizeof(fl_handover));
     bool rack_blind = fl_get(&draft->values, "cluster.placement")->value.integer;
-    planner plan = {draft, NULL, !rack_blind, replicas, loads, present, handovers};
+    planner plan = {draft, NULL, !rack_blind, replicas, loads, present, joined, handovers};
     for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
-        present[broker] = !cluster->nodes[broker].absent;
+        present[broker] = joined[broker] = !cluster->nodes[broker].absent;
     }
     for (int32_t partition = 0; partition < (int32_t)draft->partitions->len; partition++) {
         assign(&plan, partition, fl_list_of_first(fl_draft_partition(draft, partition)->replica_count));
@@ -222,6 +235,7 @@ gboolean fl_plan_resizes(fl_draft *draft, fl_fault *faults, int32_t count, GErro
     for (guint i = 0; i < changes->len; i++) {
         fl_fault *fault = changes->pdata[i];
         plan.place = fl_roster_at(&draft->loader->faults, (int32_t)(fault - faults))->node;
+        remark_on_absent_target(&plan, fault);
         if (!(fl_type_of(fault)->resizes ? plan_resize(&plan, fault, error)
                                          : follow_reassignment(&plan, fault, error))) {
             return FALSE;

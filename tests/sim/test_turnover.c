@@ -164,6 +164,8 @@ static void what_cannot_be_done_is_refused_or_remarked_on(void **state G_GNUC_UN
         {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: 1m, new_id: 9}, {kind: disk_loss, broker: 9, at: 1h, for: "
                 "1m, new_id: 10}"),
          "already has the spare id 9"},
+        {FAULTS("{kind: add_broker, count: 2, at: 1m}"), "list the ids"},
+        {FAULTS("{kind: isolate, broker: 1, from: rack-2, at: 1m, for: 1m}"), "from: {rack: eu-b}"},
         {FAULTS("{kind: pause, broker: 1, at: 1m, for: 1m, new_id: true}"), "has no key new_id"},
         {"cluster: {brokers: 8}\ntopics: [{name: t, replication.factor: 8}]\n"
          "faults: [{kind: disk_loss, broker: each, mtbf: 1y, for: 1m, new_id: true}]",
@@ -177,6 +179,8 @@ static void what_cannot_be_done_is_refused_or_remarked_on(void **state G_GNUC_UN
         assert_contains(fl_refusal(JUST(refused[i][0])), refused[i][1]);
     }
     const char *const remarked[][2] = {
+        {FAULTS("{kind: add_broker, broker: 7, at: 2m}, {kind: crash, broker: 7, at: 1m, for: 1s}"),
+         "only added later"},
         {FAULTS("{kind: crash, broker: 1, at: 1m, for: 1m, new_id: true}"), "without never_back and replace_after"},
         {FAULTS("{kind: crash, broker: 1, at: 1m, for: 1m, replace_after: 1h}"), "replace_after has no effect"},
         {FAULTS("{kind: disk_loss, broker: 1, at: 1m, for: 1m, throttle: 1MB/s}"), "throttle has no effect"},
