@@ -199,10 +199,13 @@ FL_RARE static void repeat_timed_out(const fl_visit *visit) {
 }
 
 /* Whether the producer is between two attempts. Errors make it back off; silence does not. */
-static bool backs_off(const fl_visit *visit, bool reached) {
+static bool backs_off(const fl_visit *visit, bool reached, int former) {
     fl_roles *roles = visit->roles;
     bool silent =
         roles->target != FL_NO_SLOT && visit->sim->nodes[visit->nodes[roles->target]].silent_since != FL_NEVER;
+    if (silent) {
+        fl_note_unanswered(visit, former);
+    }
     bool retrying = reached ? !fl_retries_now(visit) : !silent && !visit->topic->internal;
     if (!reached) {
         bool refused = fl_set_has(roles->leading & ~visit->no_producer, roles->target);
@@ -227,7 +230,7 @@ void fl_producer_route(fl_visit *visit) {
     bool reached = leads && !fl_set_has(visit->no_producer, target) &&
                    !fl_refuses_writes(fl_view(visit, target), &visit->topic->config, visit->sim->rules);
     if (!reached || visit->roles->retrying) {
-        reached &= !backs_off(visit, reached);
+        reached &= !backs_off(visit, reached, former);
     }
     bool delayed = reached && fl_waits_for_isr(visit) && visit->roles->watermark != FL_WATERMARK_STEADY;
     bool outlives = !reached && visit->roles->refused && target == former && fl_request_outlives_isr(visit);

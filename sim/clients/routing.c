@@ -43,18 +43,63 @@ static bool has_live_connection(const fl_visit *visit) {
     return false;
 }
 
-/* When the producer gives up on a silent target, and has heard from another broker who leads. */
-static fl_time time_out_of_silence(const fl_visit *visit, fl_time silent_since) {
-    const fl_sim *sim = visit->sim;
+static fl_time request_timeout(const fl_visit *visit) {
     const fl_topic_config *config = &visit->topic->config;
+    return layout_of(visit)->client == FL_CLIENT_JAVA
+               ? fl_from_ms(config->request_timeout_ms)
+               : fl_min(librdkafka_socket_timeout, fl_from_ms(config->delivery_timeout_ms));
+}
+
+/* The note of any partition of the topic whose records already wait for this silence of the target's, or NULL. */
+static const fl_unanswered *unanswered_on_connection(const fl_visit *visit, fl_time silent_since) {
+    const fl_sim *sim = visit->sim;
+    const fl_connection *connection = fl_connection_to(visit, visit->roles->target);
+    const fl_connection_layout *layout =
+        connection ? &sim->connections.layouts[connection - sim->connections.all] : NULL;
+    for (int32_t i = 0; layout && i < layout->count; i++) {
+        int32_t other = sim->connections.partitions[layout->first + i];
+        const fl_unanswered *note = &sim->notes[other].unanswered;
+        if (sim->partitions[other].visited && note->silent_since == silent_since &&
+            note->slot == sim->partitions[other].roles.target &&
+            fl_slot_node(sim->cluster, other, note->slot) == visit->nodes[visit->roles->target]) {
+            return note;
+        }
+    }
+    return NULL;
+}
+
+/* NetworkClient.handleTimedOutRequests counts from when a request was sent, and it may have waited for a follower
+ * before its broker fell silent. A producer that turns to a silent broker has no request there, and only dials. */
+FL_RARE void fl_note_unanswered(const fl_visit *visit, int former) {
+    const fl_sim *sim = visit->sim;
+    int8_t target = visit->roles->target;
+    fl_time silent_since = sim->nodes[visit->nodes[target]].silent_since;
+    fl_unanswered *note = &fl_notes(visit)->unanswered;
+    if (target == former && note->slot == target && note->silent_since == silent_since) {
+        return;
+    }
+    fl_time sent_at = silent_since;
+    if (target != former && silent_since < sim->now) {
+        const fl_unanswered *other = unanswered_on_connection(visit, silent_since);
+        bool connected = metadata_node(sim, visit->partition->topic) == visit->nodes[target];
+        sent_at = other ? other->sent_at : connected ? sim->now : sim->now - request_timeout(visit) - 1;
+    } else if (visit->roles->status & FL_UNWRITABLE && !visit->roles->retrying && target == former) {
+        const fl_connection *connection = fl_connection_to(visit, target);
+        fl_time held_from = connection && connection->held ? connection->held_from : 0;
+        fl_time since = fl_max(held_from, visit->partition->unwritable_since);
+        sent_at = since < silent_since ? fl_tick_before(since, request_timeout(visit), silent_since) : silent_since;
+    }
+    *note = (fl_unanswered){silent_since, sent_at, target};
+}
+
+/* When the producer gives up on a silent target, and has heard from another broker who leads. */
+static fl_time time_out_of_silence(const fl_visit *visit, fl_time sent_at) {
+    const fl_sim *sim = visit->sim;
     fl_client client = layout_of(visit)->client;
-    fl_time timeout = client == FL_CLIENT_JAVA
-                          ? fl_from_ms(config->request_timeout_ms)
-                          : fl_min(librdkafka_socket_timeout, fl_from_ms(config->delivery_timeout_ms));
-    fl_time timed_out = silent_since + timeout;
+    fl_time timed_out = sent_at + request_timeout(visit);
     if (timed_out <= sim->now && client == FL_CLIENT_JAVA && sim->abnormal > 1 && !has_live_connection(visit)) {
         timed_out +=
-            fl_time_lost_dialling(sim, visit->topic->key ^ (uint64_t)silent_since, visit->nodes[visit->roles->target]);
+            fl_time_lost_dialling(sim, visit->topic->key ^ (uint64_t)sent_at, visit->nodes[visit->roles->target]);
     }
     /* One that is already retrying another partition asks again and again. */
     return visit->topic->retrying_count ? timed_out : fl_next_dial_timeout(sim, client, timed_out);
@@ -105,7 +150,9 @@ static bool stays_with(const fl_visit *visit, int target) {
     if (visit->topic->internal) {
         return false; /* Its leader is its producer. */
     }
-    fl_time reroute_at = reroute_time(visit, silent_since);
+    const fl_unanswered *note = &fl_notes(visit)->unanswered;
+    bool noted = silent_since != FL_NEVER && note->silent_since == silent_since && note->slot == target;
+    fl_time reroute_at = reroute_time(visit, noted ? note->sent_at : silent_since);
     if (reroute_at > visit->sim->now) {
         fl_visit_wake(visit, reroute_at, target);
     }

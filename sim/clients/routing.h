@@ -15,6 +15,9 @@ static inline bool fl_is_idempotent(const fl_visit *visit) {
 /* Sets the target: the leader, unless the producer has yet to learn of it. */
 void fl_find_target(const fl_visit *visit);
 
+/* Notes when the oldest request to a silent target was sent. `former` was the target before this visit. */
+void fl_note_unanswered(const fl_visit *visit, int former);
+
 /* Whether a producer that has had errors tries again at this moment. If not, the partition is visited when it does. */
 bool fl_retries_now(const fl_visit *visit);
 

@@ -74,7 +74,15 @@ typedef struct {
 
 _Static_assert(sizeof(fl_partition) == 128, "a partition fills two cache lines");
 
+/* The producer's oldest request to a silent broker. */
 typedef struct {
+    fl_time silent_since; /* with `slot`, which silence this is about */
+    fl_time sent_at;      /* for a producer that is only dialling, as if one had just timed out */
+    int8_t slot;
+} fl_unanswered;
+
+typedef struct {
+    fl_unanswered unanswered;
     fl_time reroute_at;                        /* the producer's next metadata refresh, while `rerouting` */
     fl_time refused_at;                        /* while `refused` */
     fl_time parked_at;                         /* while `parked`, without idempotence */

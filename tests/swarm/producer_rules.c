@@ -86,9 +86,12 @@ void fl_producer_follow_step(fl_watch *watch, int32_t partition) {
     }
     seen->with_zombie = seen->with_silent = fl_wait_from(watch->now);
     fl_time since = silent_since(before, target);
-    if (since != FL_NEVER && since == silent_since(after, target) && is_idempotent(after) &&
+    bool only_dialled = seen->targeted_at > since;
+    seen->targeted_at = watch->now;
+    if (since != FL_NEVER && since == silent_since(after, target) && is_idempotent(after) && !only_dialled &&
         !after->sim->cluster->topics[after->partition->topic].internal) {
-        fl_wait_at_least(watch, about(silence_rule, after), fl_wait_from(since),
+        /* Its request may have been waiting for a follower before the silence. */
+        fl_wait_at_least(watch, about(silence_rule, after), fl_wait_from(MIN(since, seen->unwritable_since)),
                          MIN(timeout_of_request(after), fl_from_ms(config->request_timeout_ms)));
     }
 }

@@ -59,9 +59,10 @@ typedef struct {
     fl_wait leaderless, off_preferred, with_unclean_candidate;
     fl_wait with_zombie, with_silent; /* its producer */
     bool may_dial_others;
-    bool retuned;      /* a `set` has changed its producer's timeouts */
-    fl_wait overtaken; /* by other partitions on its connection */
-    fl_wait outlived;  /* its ISR, by a request */
+    bool retuned;        /* a `set` has changed its producer's timeouts */
+    fl_time targeted_at; /* when its producer last turned to another replica */
+    fl_wait overtaken;   /* by other partitions on its connection */
+    fl_wait outlived;    /* its ISR, by a request */
     struct {
         int64_t kept, seen; /* its tail's start in the model, and in the picture */
     } last_queued;
