@@ -48,6 +48,36 @@ static void record_change(const fl_visit *visit, fl_event_kind kind, fl_reason r
     }
 }
 
+/* KafkaController.onPartitionReassignment ends a move in several writes: the last replica has joined the ISR, the
+ * leader moves if it must, and the old replicas leave one by one. Records all but the last, and returns the state
+ * before it. */
+FL_RARE static fl_partition_state record_steps_of_move(const fl_visit *visit, fl_partition_state step, fl_reason reason,
+                                                       int slot) {
+    const fl_partition_state last = *visit->state;
+    for (;;) {
+        fl_partition_state next = step;
+        fl_slot_set leaving = step.isr & ~last.isr;
+        if (last.isr & ~step.isr) {
+            next.isr |= last.isr;
+        } else if (step.leader != last.leader) {
+            next.leader = last.leader;
+            next.leader_epoch = last.leader_epoch;
+        } else {
+            uint64_t key = fl_partition_key(visit->sim, visit->index) ^ (uint64_t)visit->sim->now;
+            next.isr &= fl_race(visit->sim, key, 2) ? ~(leaving & -leaving) : ~fl_slot_bit(31 - __builtin_clz(leaving));
+        }
+        if (next.isr == last.isr && next.leader == last.leader) {
+            *visit->state = last;
+            return step;
+        }
+        next.isr_order = fl_list_update(step.isr_order, step.isr, next.isr);
+        *visit->state = next;
+        record_change(visit, kind_of_change(&step, &next, false), next.isr & ~step.isr ? reason : FL_REASON_REASSIGNED,
+                      slot);
+        step = next;
+    }
+}
+
 /* ReplicationControlManager.replay(PartitionChangeRecord), if there is one. */
 static void publish(fl_visit *visit, const fl_partition_state *before, fl_decision decision, fl_reason reason,
                     int slot) {
@@ -62,8 +92,14 @@ static void publish(fl_visit *visit, const fl_partition_state *before, fl_decisi
         visit->partition->outdated |= fl_slot_bit((int)unaware);
     }
     visit->outdated = visit->stale;
-    record_change(visit, kind_of_change(before, after, decision.unclean), decision.basis ? decision.basis : reason,
-                  slot);
+    if (before->isr & ~after->assigned && visit->topic->policy.zookeeper && !decision.basis &&
+        after->leader != FL_NO_SLOT && before->leader != FL_NO_SLOT) {
+        fl_partition_state last_step = record_steps_of_move(visit, *before, reason, slot);
+        record_change(visit, kind_of_change(&last_step, after, false), FL_REASON_REASSIGNED, FL_NO_SLOT);
+    } else {
+        record_change(visit, kind_of_change(before, after, decision.unclean), decision.basis ? decision.basis : reason,
+                      slot);
+    }
     sim->with_elr += (after->elr != 0) - (before->elr != 0);
     if ((after->leader == FL_NO_SLOT) != (before->leader == FL_NO_SLOT)) {
         fl_note_leaderless(visit);
