@@ -10,6 +10,9 @@
 #include "sim/node/walks.h"
 #include "sim/state/health.h"
 
+/* AssignmentsManager waits this long before it names a new directory. */
+static const fl_time dir_assignment_time = 100 * FL_MILLISECOND;
+
 /* Why a broker leaves its ISRs and, in ZooKeeper mode, how. */
 typedef struct {
     fl_reason reason;
@@ -63,13 +66,8 @@ static void leave_elrs(fl_sim *sim, int32_t node) {
     }
 }
 
-static bool is_in_fresh_dir(const fl_visit *visit, int slot) {
-    const fl_sim *sim = visit->sim;
-    return sim->nodes[visit->nodes[slot]].fresh_dirs >> sim->dirs[visit->partition->first_slot + slot] & 1;
-}
-
 static void leave_isr_if_in_fresh_dir(fl_visit *visit, int slot, const void *how) {
-    if (is_in_fresh_dir(visit, slot)) {
+    if (fl_is_in_fresh_dir(visit, slot)) {
         fl_slot_set usable = visit->usable;
         visit->usable &= ~fl_slot_bit(slot);
         leave_isr(visit, slot, how);
@@ -84,14 +82,8 @@ void fl_controller_assign_dirs(fl_sim *sim, int32_t node) {
 
 static void offer_leadership(fl_visit *visit, int slot, const void *unused) {
     (void)unused;
-    if (visit->state->leader != FL_NO_SLOT) {
-        return;
-    }
-    /* The metadata still places the replica in the directory that was replaced, so this election passes it over. */
-    if (is_in_fresh_dir(visit, slot) && visit->sim->now < fl_notes(visit)->force_at) {
-        fl_note_candidate(visit->sim);
-    } else {
-        fl_elect_for_leaderless(visit, FL_REASON_UNFENCED, slot);
+    if (visit->state->leader == FL_NO_SLOT) {
+        fl_elect_on_unfence(visit, slot);
     }
 }
 
@@ -146,15 +138,14 @@ void fl_controller_offer_leaderships(fl_sim *sim, int32_t node) {
 /* ReplicationControlManager.handleBrokerUnfenced: holds an election for every partition without a leader. */
 static void unfence(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
-    if (sim->election_pending && broker->fresh_dirs) {
-        fl_elect_all_leaderless(sim);
+    if (broker->fresh_until == FL_NEVER) {
+        broker->fresh_until = sim->now + dir_assignment_time;
     }
     fl_controller_admit(sim, node);
     fl_controller_offer_leaderships(sim, node);
-    if (sim->election_pending && !broker->fresh_dirs) {
+    if (sim->election_pending) {
         fl_elect_all_leaderless(sim);
     }
-    broker->fresh_dirs = 0;
 }
 
 void fl_controller_apply(fl_sim *sim, int32_t node) {

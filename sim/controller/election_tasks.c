@@ -2,6 +2,7 @@
 
 #include "sim/broker/backoff.h"
 #include "sim/metadata/elections.h"
+#include "sim/metadata/next_election.h"
 #include "sim/node/walks.h"
 
 static void visit_leaderless(fl_sim *sim, void (*elect)(fl_visit *visit)) {
@@ -16,8 +17,21 @@ static void visit_leaderless(fl_sim *sim, void (*elect)(fl_visit *visit)) {
     }
 }
 
+void fl_elect_on_unfence(fl_visit *visit, int slot) {
+    fl_slot_set usable = visit->usable;
+    FL_EACH_SLOT(candidate, visit->sim->now < fl_notes(visit)->force_at ? usable : 0) {
+        visit->usable &= fl_is_in_fresh_dir(visit, (int)candidate) ? ~fl_slot_bit((int)candidate) : usable;
+    }
+    bool passed_over = visit->usable != usable;
+    fl_elect_for_leaderless(visit, FL_REASON_UNFENCED, slot);
+    visit->usable = usable;
+    if (passed_over && visit->state->leader == FL_NO_SLOT) {
+        fl_note_candidate(visit->sim);
+    }
+}
+
 static void elect_on_unfence(fl_visit *visit) {
-    fl_elect_for_leaderless(visit, FL_REASON_UNFENCED, FL_NO_SLOT);
+    fl_elect_on_unfence(visit, FL_NO_SLOT);
 }
 
 void fl_elect_all_leaderless(fl_sim *sim) {

@@ -4,6 +4,14 @@
 
 #include "sim/state/visit.h"
 
+static inline bool fl_is_in_fresh_dir(const fl_visit *visit, int slot) {
+    return fl_fresh_dirs(visit->sim, visit->nodes[slot]) >> visit->sim->dirs[visit->partition->first_slot + slot] & 1;
+}
+
+/* For a leaderless partition, as the broker in `slot` or any other is unfenced. The metadata still places a replica in
+ * the directory that was replaced, so this election passes it over. */
+void fl_elect_on_unfence(fl_visit *visit, int slot);
+
 /* As when any broker is unfenced. */
 void fl_elect_all_leaderless(fl_sim *sim);
 

@@ -237,7 +237,7 @@ static void loaded(fl_sim *sim, int32_t node) {
         broker->phase = FL_READY;
         fl_hurry_heartbeat(sim, node);
     } else if (broker->record != FL_REGISTER) {
-        if (broker->fresh_dirs && sim->controller != FL_NO_NODE && fl_reaches_quorum(sim, node)) {
+        if (fl_fresh_dirs(sim, node) && sim->controller != FL_NO_NODE && fl_reaches_quorum(sim, node)) {
             fl_controller_assign_dirs(sim, node);
         }
         broker->follows_early = true;

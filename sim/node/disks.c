@@ -28,7 +28,9 @@ static void cut_log(fl_visit *visit, int slot, const void *detail) {
 
 static void cut_logs(fl_sim *sim, int32_t node, int dir, fl_reason reason) {
     if (reason == FL_REASON_DISK_LOSS && fl_has_rule(sim->rules, FL_RULE_DIRECTORY_IDS)) {
-        sim->nodes[node].fresh_dirs |= dir == ALL_DIRS ? UINT64_MAX : UINT64_C(1) << dir;
+        fl_broker *broker = &sim->nodes[node];
+        broker->fresh_dirs = fl_fresh_dirs(sim, node) | (dir == ALL_DIRS ? UINT64_MAX : UINT64_C(1) << dir);
+        broker->fresh_until = FL_NEVER;
     }
     fl_visit_broker(sim, node, cut_log, &(damage){dir, reason});
     if (reason == FL_REASON_DISK_LOSS && (dir == ALL_DIRS || (dir == METADATA_DIR && sim->cluster->mode == FL_KRAFT))) {

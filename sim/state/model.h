@@ -193,6 +193,11 @@ static inline uint64_t fl_partition_key(const fl_sim *sim, int32_t index) {
     return sim->topics[topic].key + ((uint64_t)fl_number_in_topic(&sim->cluster->topics[topic], index) << 32);
 }
 
+/* The broker's directories that were replaced, and that the controller has yet to learn of. */
+static inline uint64_t fl_fresh_dirs(const fl_sim *sim, int32_t node) {
+    return sim->now < sim->nodes[node].fresh_until ? sim->nodes[node].fresh_dirs : 0;
+}
+
 /* A delay below `most` that is this node's own for what began at `since`. */
 static inline fl_time fl_jitter(const fl_sim *sim, int32_t node, fl_time since, uint32_t most) {
     return fl_race(sim, (uint64_t)since << 16 ^ (uint64_t)sim->cluster->nodes[node].id, most);

@@ -103,6 +103,7 @@ typedef struct {
     bool lacks_metadata;        /* a voter whose disk was lost, until it has met a leader */
     bool starts_at_once;        /* the time that it takes to start is part of the fault that has just ended */
     fl_time deadline_lifted_at; /* in a restart loop; otherwise 0 */
+    fl_time fresh_until;        /* when it learns of them, once the broker is unfenced */
     uint64_t fresh_dirs;        /* replaced, which the controller has yet to learn */
 
     bool fenced, shutting_down, has_session, session_lost, heartbeating;
