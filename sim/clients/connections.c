@@ -130,31 +130,70 @@ static fl_time until_next_request(const fl_visit *visit) {
     return (fl_max(fl_from_us(wait) - waited, 0) + FL_SECOND / 2) / FL_SECOND * FL_SECOND;
 }
 
+static void block(fl_sim *sim, fl_connection *connection) {
+    if (!connection->listed) {
+        connection->listed = true;
+        *FL_PUSH(sim->connections.listed) = connection;
+    }
+    if (!connection->parked++ && !connection->held) {
+        connection->held_from = FL_NEVER;
+    }
+}
+
+static void hold_by(fl_sim *sim, fl_connection *connection, fl_time time) {
+    if (time < connection->held_from) {
+        connection->held_from = time;
+        fl_schedule_by(sim, FL_TIMER_CONNECTIONS, time);
+    }
+}
+
+static void unblock(fl_sim *sim, fl_connection *connection) {
+    if (connection && !--connection->parked) {
+        fl_schedule_by(sim, FL_TIMER_CONNECTIONS, sim->now);
+    }
+}
+
 void fl_park_requests(const fl_visit *visit) {
     fl_connection *connection = fl_connection_to(visit, visit->roles->target);
     visit->roles->parked = true;
     if (!connection) {
         return;
     }
-    if (!connection->listed) {
-        connection->listed = true;
-        *FL_PUSH(visit->sim->connections.listed) = connection;
-    }
-    if (!connection->parked++ && !connection->held) {
-        connection->held_from = FL_NEVER;
-    }
+    block(visit->sim, connection);
     if (connection->held_from > visit->sim->now) {
-        connection->held_from = fl_min(connection->held_from, visit->sim->now + until_next_request(visit));
-        fl_schedule_by(visit->sim, FL_TIMER_CONNECTIONS, connection->held_from);
+        hold_by(visit->sim, connection, visit->sim->now + until_next_request(visit));
     }
 }
 
 void fl_unpark_requests(const fl_visit *visit, int slot) {
-    fl_connection *connection = fl_connection_to(visit, slot);
     visit->roles->parked = false;
-    if (connection && !--connection->parked) {
-        fl_schedule_by(visit->sim, FL_TIMER_CONNECTIONS, visit->sim->now);
+    unblock(visit->sim, fl_connection_to(visit, slot));
+}
+
+FL_RARE void fl_jam_connection(const fl_visit *visit, int slot) {
+    fl_partition_notes *notes = fl_notes(visit);
+    fl_connection *before = visit->roles->jamming ? fl_connection_to(visit, notes->jammed) : NULL;
+    fl_connection *after = slot == FL_NO_SLOT ? NULL : fl_connection_to(visit, slot);
+    if (before == after) {
+        return;
     }
+    if (before) {
+        before->jams--;
+        unblock(visit->sim, before);
+    }
+    if (after) {
+        after->jams++;
+        block(visit->sim, after);
+        hold_by(visit->sim, after, visit->sim->now);
+    }
+    visit->roles->jamming = after != NULL;
+    notes->jammed = (int8_t)slot;
+}
+
+bool fl_waits_in_jam(const fl_visit *visit) {
+    const fl_connection *connection =
+        visit->topic->held_connections ? fl_connection_to(visit, visit->roles->target) : NULL;
+    return connection && connection->jams && fl_joins_queue(visit);
 }
 
 /* Even in a healthy partition a request waits for its commit, and a follower may stop a little before its leader hears

@@ -24,6 +24,12 @@ bool fl_joins_queue(const fl_visit *visit);
 void fl_park_requests(const fl_visit *visit);
 void fl_unpark_requests(const fl_visit *visit, int slot);
 
+/* The partition keeps the producer from sending anything to the broker in `slot`; or to none, with FL_NO_SLOT. */
+void fl_jam_connection(const fl_visit *visit, int slot);
+
+/* Whether another partition does so to this one's target. If so, this one is visited once that is over. */
+bool fl_waits_in_jam(const fl_visit *visit);
+
 /* Whether a request still waits, although its target now refuses new ones for being under min ISR. */
 bool fl_request_outlives_isr(const fl_visit *visit);
 

@@ -144,6 +144,9 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
 /* Whether the producer has yet to learn that its target no longer leads. */
 static bool stays_with(const fl_visit *visit, int target) {
     fl_time silent_since = visit->sim->nodes[visit->nodes[target]].silent_since;
+    if (silent_since == FL_NEVER && fl_set_has(visit->serving, target) && fl_waits_in_jam(visit)) {
+        return true; /* It sends nothing there, and so gets no error. */
+    }
     if (silent_since == FL_NEVER && !fl_set_has(visit->roles->leading, target) && !visit->roles->rerouting) {
         return false;
     }
@@ -159,6 +162,23 @@ static bool stays_with(const fl_visit *visit, int target) {
     return reroute_at > visit->sim->now;
 }
 
+/* RecordAccumulator.drainBatchesForOneNode stops at a partition whose earlier batches are still in flight to a silent
+ * broker. So once an idempotent producer has heard who leads it now, that leader gets nothing from it at all. */
+FL_RARE static void jam_new_leader(const fl_visit *visit) {
+    const fl_sim *sim = visit->sim;
+    const fl_roles *roles = visit->roles;
+    const fl_partition_notes *notes = fl_notes(visit);
+    bool stuck = roles->rerouting && fl_is_idempotent(visit) && layout_of(visit)->client == FL_CLIENT_JAVA &&
+                 visit->partition->rate > 0 && sim->nodes[visit->nodes[roles->target]].silent_since != FL_NEVER &&
+                 sim->now < notes->unanswered.sent_at + request_timeout(visit);
+    bool heard = roles->jamming || notes->reroute_at == sim->now || visit->topic->retrying_count;
+    fl_jam_connection(visit, stuck && heard ? visit->state->leader : FL_NO_SLOT);
+    if (stuck) {
+        fl_visit_wake(visit, heard ? notes->unanswered.sent_at + request_timeout(visit) : notes->reroute_at,
+                      roles->target);
+    }
+}
+
 void fl_find_target(const fl_visit *visit) {
     fl_roles *roles = visit->roles;
     int8_t leader = visit->state->leader;
@@ -168,6 +188,9 @@ void fl_find_target(const fl_visit *visit) {
         if (visit->sim->abnormal > 1 && leader != FL_NO_SLOT && answers(visit->sim, visit->nodes[leader])) {
             visit->topic->unanswered_as_of = 0;
         }
+    }
+    if (roles->rerouting || roles->jamming) {
+        jam_new_leader(visit);
     }
 }
 

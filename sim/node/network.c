@@ -1,5 +1,6 @@
 #include "sim/node/network.h"
 
+#include "sim/clients/routing.h"
 #include "sim/node/membership.h"
 #include "sim/node/process.h"
 #include "sim/node/quorum.h"
@@ -57,6 +58,11 @@ void fl_network_retransmit_fetches(fl_sim *sim, int32_t node) {
 }
 
 void fl_network_retransmit(fl_sim *sim, int32_t node) {
+    const fl_broker *broker = &sim->nodes[node];
+    if (!broker->power_cuts && (broker->phase <= FL_STARTING || broker->up_at > broker->silent_since)) {
+        fl_producers_disconnect(sim, node); /* The host knows nothing of the connection, and resets it. */
+        fl_refresh_noted(sim);
+    }
     sim->nodes[node].retransmitting = false;
     fl_node_changed(sim, node);
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct fl_connection {
     fl_load carried;   /* the partitions that were writable through it when they were last visited */
     int32_t parked;    /* partitions whose requests the broker does not answer until its followers have them */
+    int32_t jams;      /* of those, the ones that only keep the producer from sending */
     bool listed, held; /* nothing else gets through while it is held */
     int32_t topic;
     fl_time held_from;         /* when the first such request is sent, while any is parked */

@@ -48,6 +48,7 @@ typedef struct {
     bool refused : 1;  /* its last was NOT_ENOUGH_REPLICAS */
     bool stalls_transactions : 1;
     bool backing_off : 1; /* the followers do not fetch until `fetch_at` */
+    bool jamming : 1;     /* its batches hold up the connection to the replica `jammed` */
     bool rerouting : 1;   /* the producer has yet to learn of a new leader */
 } fl_roles;
 
@@ -99,6 +100,7 @@ typedef struct {
     int32_t wiped_in;      /* the last incident in which it was wiped, or 0 */
     int32_t carried_after; /* fl_connections.joins as it last became writable, in an incident */
     int32_t first_pair;    /* into fl_sim.forks */
+    int8_t jammed;         /* while `jamming` */
     bool has_caches;       /* in this trial */
     bool seen;             /* only within fl_thin_sleepers */
     fl_cause doomed_by, woken_by;

@@ -26,6 +26,15 @@ static int32_t held_by(const fl_visit *now) {
     return now->roles->watermark == FL_WATERMARK_STEADY ? FL_NO_NODE : now->nodes[target];
 }
 
+/* The new leader of a partition whose batches are stuck at a silent broker, or FL_NO_NODE. */
+static int32_t jammed_by(const fl_visit *now) {
+    int8_t target = now->roles->target;
+    int8_t leader = now->state->leader;
+    bool stuck = now->roles->jamming && target != leader && target != FL_NO_SLOT && leader != FL_NO_SLOT &&
+                 now->sim->nodes[now->nodes[target]].silent_since != FL_NEVER;
+    return stuck ? now->nodes[leader] : FL_NO_NODE;
+}
+
 static const fl_topic *topic_of(const fl_visit *now) {
     return &now->sim->cluster->topics[now->partition->topic];
 }
@@ -33,7 +42,8 @@ static const fl_topic *topic_of(const fl_visit *now) {
 bool fl_waits_behind_another(const fl_picture *picture, const fl_visit *now) {
     const fl_visit *first = &picture->partitions[topic_of(now)->first_partition];
     for (const fl_visit *other = first; other < first + topic_of(now)->partition_count; other++) {
-        if (other != now && held_by(other) == now->nodes[now->state->leader]) {
+        int32_t node = now->nodes[now->state->leader];
+        if (other != now && (held_by(other) == node || jammed_by(other) == node)) {
             return true;
         }
     }
@@ -45,7 +55,7 @@ bool fl_refresh_may_wait(const fl_picture *picture, const fl_visit *now) {
     const fl_visit *first = &picture->partitions[topic_of(now)->first_partition];
     bool any_waits = false;
     for (const fl_visit *other = first; other < first + topic_of(now)->partition_count; other++) {
-        any_waits |= other->roles->parked;
+        any_waits |= other->roles->parked || other->roles->jamming;
     }
     return any_waits && now->roles->retrying && now->roles->writer != now->roles->target && now->roles->watched &&
            now->partition->wake_at <= now->sim->now + fl_from_ms(now->topic->config.request_timeout_ms);
