@@ -237,7 +237,9 @@ void fl_applications_finish(const fl_visit *visit) {
 
 void fl_applications_disconnect(fl_sim *sim, int32_t partition) {
     fl_clientele *clientele = &sim->applications.clienteles[partition];
-    if (clientele->unsettled && !clientele->refreshed) {
+    /* Each of a consumer's connections has one fetch in flight, so it may as well ask the silent broker. */
+    bool asks_another = fl_race(sim, (uint64_t)sim->now, (uint32_t)fl_max(sim->cluster->broker_count, 2)) != 0;
+    if (clientele->unsettled && !clientele->refreshed && asks_another) {
         clientele->refreshed = true;
         fl_note_for_visit(sim, partition);
     }
