@@ -19,13 +19,10 @@ fl_time fl_next_retry(const fl_sim *sim, fl_client client, fl_time since, bool r
     return next_attempt(sim, since, FL_RETRY_BACKOFF, longest);
 }
 
-/* socket.connection.setup.timeout.ms, and its maximum. librdkafka has only the latter. */
-static const fl_time first_dial = 10 * FL_SECOND, longest_dial = 30 * FL_SECOND;
-
 fl_time fl_next_dial_timeout(const fl_sim *sim, fl_client client, fl_time timed_out) {
     return timed_out >= sim->now
                ? timed_out
-               : next_attempt(sim, timed_out, client == FL_CLIENT_JAVA ? first_dial : longest_dial, longest_dial);
+               : next_attempt(sim, timed_out, client == FL_CLIENT_JAVA ? FL_FIRST_DIAL : FL_DIAL_MAX, FL_DIAL_MAX);
 }
 
 /* NetworkClient.leastLoadedNode picks among all, and dials no other while any dial is under way. The sender is dialling
@@ -39,7 +36,7 @@ fl_time fl_time_lost_dialling(const fl_sim *sim, uint64_t key, int32_t leader) {
         if (sim->nodes[fl_incumbent(sim, picked)].silent_since == FL_NEVER) {
             break;
         }
-        lost += fl_race(sim, key + 1, 2) ? first_dial : longest_dial;
+        lost += fl_race(sim, key + 1, 2) ? FL_FIRST_DIAL : FL_DIAL_MAX;
     }
     return lost;
 }

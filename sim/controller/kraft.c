@@ -2,6 +2,7 @@
 #include "sim/controller/controller.h"
 #include "sim/controller/election_tasks.h"
 #include "sim/node/membership.h"
+#include "sim/node/network.h"
 #include "sim/node/out_of_touch.h"
 #include "sim/node/process.h"
 #include "sim/node/quorum.h"
@@ -10,7 +11,8 @@
 static const fl_time fence_gap = 10 * FL_MILLISECOND;
 static const fl_time first_retry = 100 * FL_MILLISECOND;
 static const fl_time shutdown_recheck = 50 * FL_MILLISECOND;
-enum { SHUTDOWNS_PER_LATE_PEER = 20 }; /* 3 of 57 in our drills */
+static const fl_time raft_request_timeout = 2 * FL_SECOND; /* controller.quorum.request.timeout.ms */
+enum { SHUTDOWNS_PER_LATE_PEER = 20 };                     /* 3 of 57 in our drills */
 
 static fl_time heartbeat_interval(const fl_sim *sim) {
     return fl_max(fl_from_ms(sim->config.broker_heartbeat_interval_ms), 1);
@@ -62,18 +64,42 @@ static fl_time next_contact(const fl_sim *sim, const fl_broker *broker) {
     if (broker->record != FL_NO_RECORD) {
         return FL_NEVER;
     }
+    if (broker->stale && sim->now < broker->heard_from && broker->hears_from < broker->heard_from) {
+        return fl_max(broker->hears_from, sim->now);
+    }
     if (broker->phase != FL_REGISTERING) {
-        return has_news(broker) ? fl_next_heartbeat(sim, broker, heartbeat_interval(sim)) : FL_NEVER;
+        fl_time due = broker->heard_from > broker->last_heartbeat && broker->heard_from >= sim->now
+                          ? broker->heard_from
+                          : fl_next_heartbeat(sim, broker, heartbeat_interval(sim));
+        return has_news(broker) ? due : FL_NEVER;
     }
     /* DUPLICATE_BROKER_REGISTRATION, while the last process's session lives. */
     fl_time free_at = broker->has_session ? fl_max(session_end(sim, broker) + 1, sim->now) : sim->now;
-    return next_registration(sim, broker, free_at);
+    return next_registration(sim, broker, fl_max(free_at, broker->heard_from));
+}
+
+/* What a broker sent into a cut is resent by TCP, or on a new connection. The heartbeat channel is patient for half a
+ * session (NodeToControllerChannelManager). */
+FL_RARE static void mind_cut(fl_sim *sim, int32_t node, bool in_contact) {
+    fl_broker *broker = &sim->nodes[node];
+    fl_time since = broker->cut_off_at;
+    bool cut = !in_contact && fl_is_running(broker) && sim->quorum_leader != FL_NO_NODE;
+    broker->cut_off_at = !cut ? 0 : since ? since : fl_max(sim->now, 1);
+    broker->heard_from = 0;
+    if (in_contact) {
+        fl_time sent_at = fl_tick_after(broker->heartbeat_origin, heartbeat_interval(sim), since);
+        broker->hears_from = fl_time_of_getting_through(sim, node, since, raft_request_timeout);
+        broker->heard_from = fl_time_of_getting_through(sim, node, sent_at, session_timeout(sim) / 2);
+    }
 }
 
 /* After any change to a broker. Once it is out of contact its heartbeats stop, and its session begins to run out. */
 static void review(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     bool in_contact = fl_reaches_quorum(sim, node);
+    if (broker->cut_off_at || (!in_contact && (sim->cut_count || broker->heard_from))) {
+        mind_cut(sim, node, in_contact);
+    }
     if (!in_contact) {
         fl_stop_heartbeats(sim, broker, heartbeat_interval(sim));
         if (broker->pauses || sim->controller != FL_NO_NODE) {
@@ -120,6 +146,12 @@ static void ask_to_stop(fl_sim *sim, int32_t node) {
 
 static void heartbeat(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
+    if (sim->now < broker->heard_from) {
+        fl_metadata_exchange(sim, node);
+        review(sim, node);
+        return;
+    }
+    broker->heartbeat_origin = sim->now == broker->heard_from ? sim->now : broker->heartbeat_origin;
     broker->heartbeating = broker->has_session = broker->phase != FL_REGISTERING;
     broker->last_heartbeat = broker->heartbeating ? sim->now : broker->last_heartbeat;
     fl_metadata_exchange(sim, node);

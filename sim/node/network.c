@@ -1,5 +1,6 @@
 #include "sim/node/network.h"
 
+#include "sim/clients/retries.h"
 #include "sim/clients/routing.h"
 #include "sim/node/membership.h"
 #include "sim/node/process.h"
@@ -25,6 +26,28 @@ static fl_time next_retransmission(const fl_sim *sim, int32_t node, fl_time sinc
         wait += interval;
     }
     return since + fl_min(wait, timeout);
+}
+
+/* Linux sends a SYN again after these many seconds, since 6.5. */
+static const int syn_seconds[] = {1, 2, 3, 4, 5, 7, 11, 19, 35};
+
+/* ClusterConnectionStates gives each dial up after socket.connection.setup.timeout.ms, doubled and jittered. */
+static fl_time next_syn(const fl_sim *sim, int32_t node, fl_time dialled_at) {
+    for (fl_time patience = FL_FIRST_DIAL;; patience = fl_min(2 * patience, FL_DIAL_MAX)) {
+        fl_time given_up = dialled_at + patience / 100 * (80 + fl_jitter(sim, node, dialled_at, 41));
+        for (size_t i = 0; given_up >= sim->now && i < sizeof syn_seconds / sizeof *syn_seconds; i++) {
+            if (dialled_at + syn_seconds[i] * FL_SECOND >= sim->now) {
+                return fl_min(dialled_at + syn_seconds[i] * FL_SECOND, given_up);
+            }
+        }
+        dialled_at = given_up;
+    }
+}
+
+fl_time fl_time_of_getting_through(const fl_sim *sim, int32_t node, fl_time sent_at, fl_time timeout) {
+    return sent_at >= sim->now             ? sent_at
+           : sent_at + timeout >= sim->now ? next_retransmission(sim, node, sent_at, timeout)
+                                           : next_syn(sim, node, sent_at + timeout);
 }
 
 void fl_await_retransmission(fl_sim *sim, int32_t node) {

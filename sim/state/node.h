@@ -117,8 +117,10 @@ typedef struct {
     int32_t shutdown_tries;
     fl_time heartbeat_origin, last_heartbeat; /* the latter is not kept while heartbeating */
     fl_time admitted_at;                      /* when it was last unfenced, or began to follow early; 0 at first */
-    fl_time retry_at;                         /* of a ZooKeeper-mode controlled shutdown */
-    fl_cause lost_by;                         /* why its heartbeats stopped */
+    fl_time cut_off_at;                       /* from the quorum's leader, while it is; otherwise 0 */
+    fl_time hears_from, heard_from; /* after such a cut: when its fetch of metadata, and its heartbeat, get through */
+    fl_time retry_at;               /* of a ZooKeeper-mode controlled shutdown */
+    fl_cause lost_by;               /* why its heartbeats stopped */
 
     FL_ARRAY(int32_t) sleepers; /* partitions that have asked its timer to wake them; some no longer need it */
     fl_fetcher fetcher;

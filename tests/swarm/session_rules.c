@@ -12,6 +12,7 @@ static const char commit_rule[] = "a record takes the commit delay";
 static fl_deadline about(const char *rule, int32_t node) {
     return (fl_deadline){rule, FL_NO_PARTITION, node};
 }
+static const fl_time longest_between_syns = 16 * FL_SECOND;
 
 static bool is_kraft(const fl_sim *sim) {
     return sim->cluster->mode == FL_KRAFT;
@@ -41,7 +42,7 @@ static fl_time longest_commit(const fl_sim *sim) {
 
 static bool reaches_quorum(const fl_sim *sim, int32_t node) {
     return fl_is_running(&sim->nodes[node]) && sim->quorum_leader != FL_NO_NODE &&
-           fl_reaches_voter(sim, node, sim->quorum_leader);
+           fl_reaches_voter(sim, node, sim->quorum_leader) && sim->now > sim->nodes[node].heard_from;
 }
 
 static bool is_in_contact(const fl_sim *sim, int32_t node) {
@@ -85,6 +86,9 @@ void fl_sessions_pass_time(fl_watch *watch, int32_t node) {
     fl_wait_at_most(watch, about("a silent broker is fenced in time", node), &seen->unfenced_while_silent,
                     silent && !broker->fenced && sim->controller != FL_NO_NODE,
                     longest_session(sim) + 2 * longest_commit(sim));
+    FL_REQUIRE(broker->heard_from <= sim->now + longest_between_syns + session_timeout(sim) + heartbeat_interval(sim),
+               watch, FL_NO_PARTITION, "a broker gets through soon after a cut", "%d does not",
+               sim->cluster->nodes[node].id);
     check_registration(watch, sim, node);
 }
 
