@@ -1,0 +1,24 @@
+# swarm --drillable --scenario 86
+cluster: {brokers: 3, racks: 3, controllers: {count: 1, combined: false}, writeback: 2s, startup: 1s}
+config:
+  min.insync.replicas: 2
+  acks: all
+  unclean.leader.election.enable: false
+  eligible.leader.replicas.version: 0
+  replica.lag.time.max.ms: 10000
+  request.timeout.ms: 10000
+  delivery.timeout.ms: 20000
+  auto.leader.rebalance.enable: false
+  metadata.max.age.ms: 864000000
+topics:
+  - {name: orders, assignment: [[1, 2], [3, 2], [1, 3]], rate: 80/s, record.size: 100B}
+  - {name: __consumer_offsets, assignment: [[3, 1, 2], [1, 3, 2], [3, 2, 1]], rate: 6/s, record.size: 100B, weights: [0, 1, 0]}
+consumers:
+  - group: billing
+    topics: [orders]
+    members: 1
+    config: {auto.commit.interval.ms: 500, auto.offset.reset: earliest, group.protocol: consumer}
+faults:
+  - {kind: stop, at: 27s, broker: [3], for: 37s}
+  - {kind: stop, at: 37s, broker: [3], for: 29s}
+duration: 92s
