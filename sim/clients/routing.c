@@ -6,6 +6,7 @@
 #include "sim/clients/connections.h"
 #include "sim/clients/retries.h"
 #include "sim/metadata/min_isr.h"
+#include "sim/state/links.h"
 
 static const fl_time librdkafka_socket_timeout = 60 * FL_SECOND; /* socket.timeout.ms */
 
@@ -102,7 +103,15 @@ static fl_time time_out_of_silence(const fl_visit *visit, fl_time sent_at) {
             fl_time_lost_dialling(sim, visit->topic->key ^ (uint64_t)sent_at, visit->nodes[visit->roles->target]);
     }
     /* One that is already retrying another partition asks again and again. */
-    return visit->topic->retrying_count ? timed_out : fl_next_dial_timeout(sim, client, timed_out);
+    if (visit->topic->retrying_count || timed_out >= sim->now) {
+        return timed_out;
+    }
+    /* A paused broker's host takes the connection, and it is ApiVersions that times out. */
+    int32_t node = visit->nodes[visit->roles->target];
+    bool only_paused =
+        sim->nodes[node].pauses && !sim->nodes[node].power_cuts && !(fl_cut_from(sim, node) & FL_FROM_CLIENTS);
+    return only_paused && client == FL_CLIENT_JAVA ? fl_tick_after(timed_out, request_timeout(visit), sim->now - 1)
+                                                   : fl_next_dial_timeout(sim, client, timed_out);
 }
 
 /* When the producer will learn that its target no longer leads. An error makes it ask at once; a silent broker or a

@@ -44,7 +44,9 @@ void fl_producer_pass_time(fl_watch *watch, int32_t partition) {
     seen->may_dial_others = waits && (seen->may_dial_others || now->sim->abnormal > 1);
     fl_time left = waits ? since + timeout_of_request(now) - seen->with_silent.renewed : 0;
     fl_wait_at_most(watch, about(silence_rule, now), &seen->with_silent, waits && !seen->may_dial_others,
-                    left >= 0 ? left : FL_LONGEST_DIAL);
+                    left >= 0 && seen->targeted_at <= since && seen->unwritable_since >= since
+                        ? left
+                        : MAX(FL_LONGEST_DIAL, timeout_of_request(now)));
 }
 
 static void check_backlog(fl_watch *watch, const fl_visit *before, const fl_visit *after) {
