@@ -174,6 +174,69 @@ static void followers_that_return_together_join_in_any_order(void **state) {
     assert_between(fl_number("s.db", "%s", split), 0.12, 0.32);
 }
 
+/* The request of 10 s still waits when its leader goes silent. */
+static void a_request_times_out_by_when_it_was_sent(void **state) {
+    (void)state;
+    play_with_outages(20,
+                      CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 2, 3], [4, 5]], rate: 100/s}]\n"
+                              "faults: [{kind: crash, broker: 2, at: 10s, for: forever},"
+                              " {kind: power_loss, broker: 1, at: 15s, for: forever}]");
+    assert_between(share_ending(0, 40, 40), 1, 1);
+}
+
+/* Broker 1 hands over to one that lost power at 9 s. Four times in five the producer has no connection there. */
+static void a_producer_that_turns_to_a_silent_broker_only_dials_it(void **state) {
+    (void)state;
+    play_with_outages(300,
+                      CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 2, 3], [4, 5]], rate: 100/s}]\n"
+                              "faults: [{kind: power_loss, broker: 2, at: 9s, for: forever},"
+                              " {kind: stop, broker: 1, at: 12s, for: forever}]");
+    assert_between(share_ending(0, 16, 24.2), 0.73, 0.87);
+    assert_between(share_ending(0, 16, 24.2) + share_ending(0, 42, 42.1), 0.999, 1.001);
+}
+
+/* Partition 0 is stuck on broker 1 until 40 s. Broker 4's exit makes the producer hear that broker 2 leads it. */
+static void stuck_batches_hold_up_their_new_leader_once_the_producer_has_heard_of_it(void **state) {
+    (void)state;
+#define JAMMED                                                                                                       \
+    CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 2], [2, 3], [4, 5]], rate: 150/s}]\n"          \
+            "faults: [{kind: power_loss, broker: 1, at: 10s, for: forever}, {kind: crash, broker: 4, at: 25s, for: " \
+            "forever}]\n"
+    play_with_outages(20, JAMMED);
+    assert_between(share_ending(1, 40, 40), 1, 1);
+    play_with_outages(20, JAMMED "config: {enable.idempotence: false}");
+    assert_between(share_ending(1, 0, 100), 0, 0);
+}
+
+/* The first dial begins 4.5 to 6.5 s into the cut, and the second 8 to 12 s later; its SYNs are 8 s apart by 42 s. */
+static void a_broker_is_unfenced_only_once_tcp_gets_through_after_a_cut(void **state) {
+    (void)state;
+    fl_play_trials(200, CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                                "faults: [{kind: isolate, broker: 2, from: [controllers], at: 10s, for: 30s}]");
+    assert_between(fl_number("s.db", "SELECT avg(time_s) FROM events WHERE kind = 'unfence'"), 43, 45);
+    assert_between(fl_number("s.db", "SELECT max(time_s) FROM events WHERE kind = 'unfence'"), 46, 47.6);
+}
+
+/* They are unfenced up to 0.3 s apart, and the first one's directory is known after 0.1 s. */
+static void two_emptied_brokers_that_return_together_may_elect_nobody(void **state) {
+    (void)state;
+    fl_play_trials(200, CLUSTER "duration: 1m\ntopics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                                "config: {unclean.leader.election.enable: true, auto.leader.rebalance.enable: false}\n"
+                                "faults: [{kind: disk_loss, broker: [1, 2], at: 10s, for: 20s}]");
+    assert_between(share_of_trials("longest_outage_s = 50"), 0.4, 0.75);
+}
+
+static void a_zookeeper_mode_move_ends_in_steps(void **state) {
+    (void)state;
+    fl_play_trials(
+        1, "cluster: {brokers: 3, racks: 3, mode: zookeeper, version: '3.9'}\nduration: 1m\nstart: {logs: empty}\n"
+           "topics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+           "faults: [{kind: reassign, at: 10s, assignment: {orders/0: [3, 2]}}]");
+    assert_string_equal(fl_rows("s.db", "SELECT kind, leader, isr FROM events WHERE time_s > 10 AND topic IS NOT NULL"
+                                        " AND kind != 'truncation' ORDER BY seq"),
+                        "isr_expand|1|[1,2,3]\nelection|3|[1,2,3]\nreassignment|3|[2,3]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_request_that_outlives_its_isr_holds_its_connection_until_it_times_out),
@@ -188,6 +251,12 @@ int main(void) {
         folder_test(a_consumer_waits_for_tcp_by_its_own_timeout),
         folder_test(a_shutdown_waits_for_the_next_heartbeat_of_a_broker_that_was_just_unfenced),
         folder_test(followers_that_return_together_join_in_any_order),
+        folder_test(a_request_times_out_by_when_it_was_sent),
+        folder_test(a_producer_that_turns_to_a_silent_broker_only_dials_it),
+        folder_test(stuck_batches_hold_up_their_new_leader_once_the_producer_has_heard_of_it),
+        folder_test(a_broker_is_unfenced_only_once_tcp_gets_through_after_a_cut),
+        folder_test(two_emptied_brokers_that_return_together_may_elect_nobody),
+        folder_test(a_zookeeper_mode_move_ends_in_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
