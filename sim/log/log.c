@@ -86,9 +86,6 @@ double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
     if (!partition->visited) {
         return 0; /* The broker has no part in it yet, or its exit would have been a visit. */
     }
-    if (!partition->visited) {
-        return 0; /* Its broker has been down unnoticed, so it has yet to be given this replica. */
-    }
     fl_retention retention = retention_of(sim, replica.partition);
     double records = fl_lesser((double)sim->replicas[replica.first_slot + replica.slot].end,
                                retention.step > 1 ? INFINITY : retention.records);
@@ -98,11 +95,14 @@ double fl_recovery_bytes(const fl_sim *sim, fl_held_replica replica) {
 
 /* Where the records begin that a leader without them would cost. Uploaded segments are no copy: a leader cannot read
  * those outside its own epochs, and RemoteLogManager.RLMExpirationTask deletes them. */
-static int64_t start_with_remote(const fl_visit *visit, int64_t local_start, int64_t end) {
-    fl_retention whole = fl_whole_retention(visit->sim->cluster, visit->index, visit->topic->config);
-    double all = fl_retained_records(&whole, visit->partition->rate);
-    double remote = isinf(all) ? all : all - retained_records(visit);
-    return fl_max(start_under(visit, whole, end), (int64_t)fl_greater((double)local_start - remote, 0));
+static int64_t start_with_remote(const fl_visit *visit, int64_t end) {
+    return start_under(visit, fl_whole_retention(visit->sim->cluster, visit->index, visit->topic->config), end);
+}
+
+/* Offsets below these have aged out of a log, as far as `end`. */
+static void note_aged(fl_log_notes *notes, int64_t start, int64_t remote_start, int64_t end) {
+    notes->start = fl_max(notes->start, fl_min(start, end));
+    notes->remote_start = fl_max(notes->remote_start, fl_min(remote_start, end));
 }
 
 /* The replicas that are neither `writer` nor its followers. */
@@ -188,21 +188,23 @@ static void remove_tail(const fl_visit *visit, int slot, int64_t end, fl_reason 
     if (acked > end) {
         fl_log_notes *notes = notes_of(visit, slot);
         int64_t aged = fl_max(notes->start, fl_log_start(visit, acked));
-        int64_t start = visit->topic->retention.tiered ? start_with_remote(visit, notes->start, acked) : aged;
+        int64_t start =
+            visit->topic->retention.tiered ? fl_max(notes->remote_start, start_with_remote(visit, acked)) : aged;
         /* What this replica knew of the records that it shares must outlive it. */
         FL_EACH_SLOT(other, others) {
             int64_t common = fl_common_prefix(visit, slot, (int)other);
-            fl_log_notes *other_notes = notes_of(visit, (int)other);
             visit->replicas[other].acked = fl_max(visit->replicas[other].acked, fl_min(acked, common));
-            other_notes->start = fl_max(other_notes->start, fl_min(aged, common));
+            note_aged(notes_of(visit, (int)other), aged, start, common);
         }
-        notes->start = fl_min(aged, end);
+        note_aged(notes, aged, start, end);
         int64_t first = fl_max(copied, start);
         if (acked > first) {
             visit->topic->lost_readable += fl_max(fl_min(readable, acked) - first, 0);
             fl_record_loss(visit, slot, first, acked - first, acked - start, reason);
         }
     }
+    notes_of(visit, slot)->start = fl_min(notes_of(visit, slot)->start, end);
+    notes_of(visit, slot)->remote_start = fl_min(notes_of(visit, slot)->remote_start, end);
     replica->end = end;
     replica->acked = fl_min(acked, end);
     replica->high_watermark = fl_min(replica->high_watermark, end);
@@ -218,7 +220,6 @@ void fl_log_cut(const fl_visit *visit, int slot, int64_t end, fl_reason reason) 
     int64_t removed = old_end - fl_max(end, fl_log_start(visit, old_end));
     fl_emit_partition(visit, FL_EVENT_TRUNCATION, reason, slot, removed);
     remove_tail(visit, slot, end, reason);
-    notes_of(visit, slot)->start = fl_min(notes_of(visit, slot)->start, end);
     if (slot == visit->roles->writer) {
         partition->tail_end = fl_min(partition->tail_end, end);
     }
@@ -242,7 +243,9 @@ FL_RARE static void restart_behind(const fl_visit *visit, int slot, int leader) 
         int64_t held = replica->end - fl_log_start(visit, replica->end);
         fl_emit_partition(visit, FL_EVENT_TRUNCATION, FL_REASON_RETENTION, slot, held);
     }
-    replica->end = notes_of(visit, slot)->start = start;
+    replica->end = start;
+    note_aged(notes_of(visit, slot), start,
+              visit->topic->retention.tiered ? start_with_remote(visit, visit->replicas[leader].end) : start, start);
 }
 
 void fl_log_skip_aged(const fl_visit *visit, int follower, int leader) {

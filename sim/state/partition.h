@@ -107,7 +107,8 @@ typedef struct {
 } fl_partition_notes;
 
 typedef struct {
-    int64_t start;       /* offsets below this one have aged out, if retention does not say so already */
-    int32_t line_epoch;  /* the leader epoch that last extended this log's line of history, among diverged logs */
-    uint32_t left_isr_s; /* in seconds, which wrap round; kept only for an elector */
+    int64_t start;        /* offsets below this one have aged out, if retention does not say so already */
+    int64_t remote_start; /* the same for the remote store too; never above `start` */
+    int32_t line_epoch;   /* the leader epoch that last extended this log's line of history, among diverged logs */
+    uint32_t left_isr_s;  /* in seconds, which wrap round; kept only for an elector */
 } fl_log_notes;
