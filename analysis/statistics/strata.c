@@ -135,9 +135,12 @@ static fl_estimate chance_difference(const fl_strata *strata, fl_quantity quanti
     g_autofree double *slopes = g_new(double, strata->family_count);
     g_autofree double *other_slopes = g_new(double, strata->family_count);
     const fl_quantity other = {quantity.against, FL_ALONE, quantity.group, quantity.measure};
-    double own_hazard = hazard_of(strata, (fl_quantity){quantity.policy, FL_ALONE, other.group, other.measure}, slopes);
+    const fl_quantity alone = {quantity.policy, FL_ALONE, quantity.group, quantity.measure};
+    double own_hazard = hazard_of(strata, alone, slopes);
     double other_hazard = hazard_of(strata, other, other_slopes);
     fl_estimate level = sum_with(strata, other, 0, other_slopes);
+    const fl_estimate own = chance_from_hazard(own_hazard, sum_with(strata, alone, 0, slopes));
+    const fl_estimate baseline = chance_from_hazard(other_hazard, level);
     for (int id = 0; id < strata->family_count; id++) {
         slopes[id] = fmax(slopes[id], other_slopes[id]);
     }
@@ -147,8 +150,10 @@ static fl_estimate chance_difference(const fl_strata *strata, fl_quantity quanti
     double from_level = fabs(gap.mean) * (level.high - level.low) / 2;
     double low = spared * -expm1(-apart + (paired.mean - paired.low));
     double high = spared * -expm1(-apart - (paired.high - paired.mean));
-    gap.low = fmax(gap.mean - hypot(gap.mean - low, from_level), -1);
-    gap.high = fmin(gap.mean + hypot(high - gap.mean, from_level), 1);
+    /* Where one side loses many times a trial, that count may be far less sure than its chance. So the difference
+     * goes no further than the two chances' own ends allow. */
+    gap.low = fmax(gap.mean - hypot(gap.mean - low, from_level), own.low - baseline.high);
+    gap.high = fmin(gap.mean + hypot(high - gap.mean, from_level), own.high - baseline.low);
     gap.p_value = p_value_of(gap);
     return gap;
 }

@@ -5,7 +5,7 @@ import math
 import re
 import unittest
 
-from runs import HERE, by_policy, faultline, rows, run, run_text, said
+from runs import HERE, by_policy, faultline, rows, run, run_text, said, sql
 
 SMALL = """
 cluster: {version: "3.9", brokers: 6, racks: 3}
@@ -156,6 +156,17 @@ class Headlines(unittest.TestCase):
         results = run_text("open.db", SMALL, "--plain")
         page = said("compare", results, "--require", "lost<1e12", status=3)
         self.assertRegex(page, r"Records lost, a year \S+ \(\S+ or more\).*no upper end; run without --plain")
+
+    def test_a_certain_loss_differs_from_none_however_unsure_its_count(self):
+        text = (
+            "cluster: {brokers: 3}\ntopics: [{name: a, partitions: 3, replication.factor: 3, rate: 30000/s}]\n"
+            "faults: [{name: crash, kind: crash, broker: each, mtbf: 20d, for: 1m},\n"
+            "  {name: pause, kind: pause, broker: each, mtbf: 1d, for: {exponential: 3s}}]\n"
+            "policies: {safe: {acks: all}, fast: {acks: 1}}\n"
+        )
+        for seed in range(1, 9):
+            results = run_text("certain.db", text, "--rare", "--trials", 100, "--seed", seed)
+            self.assertGreater(sql(results, "SELECT low FROM differences WHERE metric = 'p_loss'")[0][0], 0.9)
 
     def test_they_name_the_topics_that_drive_them(self):
         topics = [{"name": f"app-{n}", "partitions": 2, "replication.factor": 3, "rate": "9/s"} for n in range(20)]
