@@ -112,6 +112,11 @@ static fl_topic_config patch_topic(const fl_cluster *cluster, int32_t index, con
     return config;
 }
 
+/* LogConfig.validateRemoteStorageRequiresDeleteCleanupPolicy */
+static bool compacts_tiers(const fl_topic_config *config) {
+    return config->remote_storage_enable && config->cleanup_policy & FL_COMPACT;
+}
+
 gboolean fl_build_set(fl_fault_draft built, GError **error) {
     fl_loader *loader = built.draft->loader;
     const fl_setting *config = fl_get_of_fault(built.values, "config"),
@@ -147,7 +152,13 @@ gboolean fl_build_set(fl_fault_draft built, GError **error) {
     g_autoptr(GArray) patches = g_array_new(FALSE, TRUE, sizeof(fl_patch));
     for (guint i = 0; i < (patterns ? topics->len : (guint)built.draft->cluster->topic_count); i++) {
         int32_t index = patterns ? g_array_index(topics, int32_t, i) : (int32_t)i;
+        guint earlier = patches->len;
         fl_topic_config patched = patch_topic(built.draft->cluster, index, given, patterns != NULL, patches);
+        if (compacts_tiers(&patched) && !compacts_tiers(&built.draft->cluster->topics[index].config)) {
+            g_array_set_size(patches, earlier);
+            fl_warn(loader, config->node, "",
+                    "Kafka refuses compaction with tiered storage, so this leaves such topics as they are");
+        }
         fl_remark_on_topic_config(built.draft, &changes, &patched);
         if (patched.delivery_timeout_ms < patched.request_timeout_ms) {
             fl_warn(loader, config->node, "",

@@ -195,7 +195,7 @@ const fl_key fl_keys[] = {
      .synonyms = WORDS({"log.cleanup.policy", 1}),
      .help = "A compacted partition stays at its size in `sizes`, or else at one segment."},
     {KEY("remote.storage.enable", TOPIC_CONFIG, SWITCH), TOPIC_FIELD(remote_storage_enable), .fallback = "false",
-     NEEDS(FL_RULE_TIERED_STORAGE), .help = "Tiered storage: brokers keep and copy only the local part."},
+     NEEDS(FL_RULE_TIERED_STORAGE), .help = "Tiered storage, unless compacted: brokers keep and copy only the local part."},
     {KEY("local.retention.ms", TOPIC_CONFIG, INTEGER), TOPIC_FIELD(local_retention_ms), .fallback = "-2", .min = -2,
      .synonyms = WORDS({"log.local.retention.ms", 1}),
      .help = "With that, how long records stay on brokers; -2 for `retention.ms`."},

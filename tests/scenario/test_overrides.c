@@ -238,6 +238,12 @@ static void a_set_action_is_checked_like_any_other_setting(void **state) {
     g_autoptr(fl_study) study = fl_load(JUST(fl_format_text(scenario, "acks: 1")));
     assert_int_equal(study->policies[0].faults[0].set.patch_count, 1);
     assert_int_equal(study->policies[0].faults[0].set.patches[0].topic, 1);
+
+    static const char tiered[] = THREE_BROKERS "topics: [{name: t, config: {remote.storage.enable: true}}]\n"
+                                               "faults: [{kind: set, at: 1s, config: {cleanup.policy: compact}}]";
+    assert_contains(fl_loaded(JUST(tiered)), "Kafka refuses compaction with tiered storage");
+    g_autoptr(fl_study) refused = fl_load(JUST(tiered));
+    assert_int_equal(refused->policies[0].faults[0].set.patch_count, 0);
 }
 
 static void an_override_with_less_effect_than_it_suggests_is_warned_of(void **state) {
