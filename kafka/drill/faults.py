@@ -17,6 +17,7 @@ from .server import Server
 from .story import TOPIC_SETTINGS, Fault, Story, listed, matching
 from .units import byte_count, seconds, share
 
+REQUEST_TIME_S = 0.5
 TARGET_KEYS = {"broker", "rack", "controller", "node", "leader_of"}
 COMMON_KEYS = {"name", "kind", "at", "for"} | TARGET_KEYS
 OWN_KEYS = {
@@ -71,6 +72,7 @@ class Director:
         self.cluster = cluster
         self.start = start
         self.admin = Admin(cluster)
+        self._requests: dict[asyncio.Future[None], float] = {}  # each with when it was made
 
     async def play(self, fault: Fault) -> None:
         kind, at = fault["kind"], seconds(fault["at"])
@@ -85,11 +87,15 @@ class Director:
             "set": self.admin.configure,
         }
         if kind in actions:
+            action = asyncio.ensure_future(actions[kind](fault))
+            if kind != "rolling_restart":
+                self._requests[action] = at
             try:
-                await actions[kind](fault)
+                await action
             except Refused as refusal:
                 print(f"drill: Kafka refused the action at {fault['at']}: {refusal}", file=sys.stderr)
             return
+        await self._let_requests_through(at)
         end = at + seconds(fault["for"])
         strikes: dict[str, Callable[[Server], Awaitable[None]]] = {
             "stop": lambda server: self._take_down(server, signal.SIGTERM, end),
@@ -105,6 +111,12 @@ class Director:
         for server in targets:
             server.history.append((time.time(), kind))
         await asyncio.gather(*map(strikes[kind], targets))
+
+    async def _let_requests_through(self, at: float) -> None:
+        """In the simulator an operator's request takes no time, so it comes before a stop at the same moment."""
+        await asyncio.sleep(0.005)
+        if pending := [request for request, made in self._requests.items() if made == at]:
+            await asyncio.wait(pending, timeout=REQUEST_TIME_S)
 
     async def reach(self, story_time: float) -> None:
         await asyncio.sleep(story_time + self.start - time.time())
