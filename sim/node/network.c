@@ -62,6 +62,10 @@ void fl_await_retransmission(fl_sim *sim, int32_t node) {
     if (sim->now < since + timeout) {
         sim->nodes[node].retransmitting = true;
         fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_RETRANSMIT), next_retransmission(sim, node, since, timeout));
+    } else if (sim->nodes[node].phase >= FL_SERVING && !sim->nodes[node].fenced) {
+        /* It has kept its partitions, so their producers are dialling it. */
+        sim->nodes[node].retransmitting = true;
+        fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_RETRANSMIT), next_syn(sim, node, since + timeout));
     }
 }
 

@@ -177,12 +177,13 @@ static void a_sole_controller_that_thaws_renews_only_the_sessions_of_the_living(
     assert_between(fl_number("s.db", "SELECT count(*) FROM events WHERE kind = 'fence' AND broker > 1"), 20, 50);
 }
 
+/* A new connection's SYNs are at most 16 s apart. */
 static void tcp_retransmits_at_least_every_two_minutes_and_then_gives_up(void **state) {
     (void)state;
     const struct {
         const char *cut;
         double most_s;
-    } cases[] = {{"400s", 520}, {"1h", 3600}};
+    } cases[] = {{"400s", 520}, {"1h", 3616}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         play(50, fl_format_text(THREE "}\n" ORDERS "config: {request.timeout.ms: 100000000}\nduration: 3h\n"
                                       "faults: [{kind: isolate, broker: 1, from: [clients], at: 1m, for: %s}]",
@@ -220,8 +221,7 @@ static void a_power_cut_loses_what_was_appended_since_the_last_write_to_disk(voi
     assert_between(lost_to_power_cut("segment.ms: 1", ""), 1, 1);
     assert_between(lost_to_power_cut("log.flush.scheduler.interval.ms: 1000, flush.ms: 2000", ""), 1, 200);
     /* A backlog is appended at once; a crash leaves the page cache at risk, and a stop does not. */
-    assert_between(lost_to_power_cut("", "{kind: isolate, broker: 1, from: [clients], at: 100s, for: 90s}"), 9499,
-                   9501);
+    assert_between(lost_to_power_cut("", "{kind: pause, broker: 1, at: 100s, for: 90s}"), 9499, 9501);
     assert_between(lost_to_power_cut("", "{kind: crash, broker: 1, at: 185s, for: 1m}"), 1999, 2001);
     assert_between(lost_to_power_cut("", "{kind: stop, broker: 1, at: 185s, for: 1m}"), 0, 0);
 }
