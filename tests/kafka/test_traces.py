@@ -19,7 +19,7 @@ def known_disagreements():
 def quick_verdict(story, trace):
     """Most runs agree within a few trials, and the long search would be spent in vain on those known not to."""
     known = run_name(story, trace.policy) in known_disagreements()
-    return judge(story, trace, searches=TRIALS[:1] if known else (8, *TRIALS))
+    return judge(story, trace, searches=TRIALS[:1] if known else (8, TRIALS[0], 1000, *TRIALS[1:]))
 
 
 class Traces(unittest.TestCase):
