@@ -87,9 +87,18 @@ static fl_time harmless_until(const fl_sim *sim, const fl_connection *connection
            (config->enable_idempotence ? patience : fl_min(patience, fl_from_ms(config->request_timeout_ms)));
 }
 
-/* A page cache must know when its log stopped growing. So must a slow follower, which gains on it only then. */
-static bool stops_must_be_seen(const fl_sim *sim) {
-    return fl_caches_matter(sim) || sim->slowdowns.count;
+/* A slow follower gains on a log only once that has stopped, so its partitions are visited as they are held up. */
+FL_RARE static void note_slow_followers(fl_sim *sim) {
+    for (size_t i = 0; i < sim->slowdowns.count; i++) {
+        FL_EACH_HELD(held, &sim->holdings, sim->slowdowns.items[i].node) {
+            const fl_partition *partition = &sim->partitions[held->partition];
+            int32_t index = sim->connections.of_slot[partition->first_slot + partition->roles.writer];
+            if (!(partition->roles.status & FL_UNWRITABLE) && index != FL_NO_CONNECTION &&
+                sim->connections.all[index].held) {
+                fl_note_for_visit(sim, held->partition);
+            }
+        }
+    }
 }
 
 /* Returns when to look at it again. */
@@ -101,7 +110,8 @@ static fl_time review(fl_sim *sim, fl_connection *connection) {
         return connection->parked ? connection->held_from : FL_NEVER;
     }
     fl_time harmless = connection->carried.count ? harmless_until(sim, connection) : FL_NEVER;
-    if (harmless <= sim->now || (connection->carried.count && stops_must_be_seen(sim))) {
+    /* A page cache must know when its log stopped growing. */
+    if (harmless <= sim->now || (connection->carried.count && fl_caches_matter(sim))) {
         for_each_carried(sim, connection, note_for_visit);
         return sim->now;
     }
@@ -131,15 +141,21 @@ void fl_connections_review(fl_sim *sim) {
     fl_connections *connections = &sim->connections;
     fl_time next = FL_NEVER;
     size_t kept = 0;
+    bool holds_more = false;
     for (size_t i = 0; i < connections->listed.count; i++) {
         fl_connection *connection = connections->listed.items[i];
+        bool was_held = connection->held;
         next = fl_min(next, review(sim, connection));
+        holds_more |= connection->held && !was_held;
         connection->listed = connection->parked || connection->held;
         connections->listed.items[kept] = connection;
         kept += connection->listed;
     }
     if (kept < connections->listed.count) {
         note_released(sim);
+    }
+    if (holds_more && sim->slowdowns.count) {
+        note_slow_followers(sim);
     }
     connections->listed.count = kept;
     fl_schedule(sim, FL_TIMER_CONNECTIONS, next);
