@@ -1,6 +1,7 @@
 /* storage_rules.c: how much a log holds, and when a disk is full. */
 #include <math.h>
 
+#include "sim/log/log.h"
 #include "tests/swarm/watch.h"
 
 /* The model looks at a disk no more often than this, and at one whose partitions take no writes less often still. */
@@ -52,6 +53,12 @@ void fl_check_first_size(fl_watch *watch, const fl_visit *now) {
     FL_REQUIRE(isinf(kept.least) || (end >= kept.least - 1 && end <= kept.most + 1), watch, now->index,
                "a log starts as large as it is said to be", "it has %.0f records, not %.0f to %.0f", end, kept.least,
                kept.most);
+    fl_kept local = fl_kept_of(now, true);
+    if (local.tiered && now->state->leader != FL_NO_SLOT) {
+        double held = fl_log_size_of(now, now->state->leader).bytes / topic->record_size;
+        FL_REQUIRE(held <= local.most + 1, watch, now->index, "a broker keeps only the local part of a tiered log",
+                   "it has %.0f records, not at most %.0f", held, local.most);
+    }
 }
 
 /* Bytes in one directory, and how many more the model may overlook. */
