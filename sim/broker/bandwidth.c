@@ -95,25 +95,38 @@ static float end_of_batch(const fl_sim *sim, const fl_fetcher *fetcher, float fi
            (float)fl_greater((double)batch_time, ((double)(sim->now - fetcher->opened_at) + first) * batch_share);
 }
 
-/* Lists the followers that may be in the next batch, if the first of them comes `within` this long. Returns when it
- * does come. Most are far from it, and cost only a comparison. */
-static float time_arrivals(const fl_sim *sim, fl_fetcher *fetcher, float within) {
-    double then = fl_greater(end_of_batch(sim, fetcher, within), (double)new_replica_time) + 2 * arrival_jitter;
-    double clock_by_then = fetcher->clock + sim->intensity * then;
-    double served_by_then[FL_QUOTAS];
+/* A fetcher's lines as they will stand when a batch that begins after `first` has ended. */
+typedef struct {
+    double clock, served[FL_QUOTAS];
+} horizon;
+
+static horizon horizon_of_batch(const fl_sim *sim, const fl_fetcher *fetcher, float first) {
+    double then = fl_greater(end_of_batch(sim, fetcher, first), (double)new_replica_time) + 2 * arrival_jitter;
+    horizon by_then = {.clock = fetcher->clock + sim->intensity * then};
     for (fl_quota quota = 0; quota < FL_QUOTAS; quota++) {
-        served_by_then[quota] = fetcher->served[quota] + fetcher->speed[quota] * then;
+        by_then.served[quota] = fetcher->served[quota] + fetcher->speed[quota] * then;
     }
+    return by_then;
+}
+
+/* Lists the followers that may be in the next batch, and returns when the first of them arrives. The horizon closes in
+ * as earlier ones are found, so that most cost only a comparison. */
+static float time_arrivals(const fl_sim *sim, fl_fetcher *fetcher) {
     float first = INFINITY;
+    horizon by_then = horizon_of_batch(sim, fetcher, (float)FL_NEVER);
     fetcher->arrivals.count = 0;
     const fl_laggard *from = fetcher->laggards.items;
     for (const fl_laggard *laggard = from + fetcher->laggards.count; laggard-- != from;) {
-        if (laggard->behind + laggard->drift * clock_by_then <= laggard->share * served_by_then[laggard->quota]) {
-            double gap = bytes_to_go(fetcher, laggard);
-            double gain = laggard->share * fetcher->speed[laggard->quota] - laggard->drift * sim->intensity;
-            float left = gain > 0 ? (float)fl_greater(gap / gain, 0) : gain == 0 && gap <= 0 ? 0 : INFINITY;
-            *FL_PUSH(fetcher->arrivals) = (fl_arrival){laggard->replica, left};
-            first = left < first ? left : first;
+        if (laggard->behind + laggard->drift * by_then.clock > laggard->share * by_then.served[laggard->quota]) {
+            continue;
+        }
+        double gap = bytes_to_go(fetcher, laggard);
+        double gain = laggard->share * fetcher->speed[laggard->quota] - laggard->drift * sim->intensity;
+        float left = gain > 0 ? (float)fl_greater(gap / gain, 0) : gain == 0 && gap <= 0 ? 0 : INFINITY;
+        *FL_PUSH(fetcher->arrivals) = (fl_arrival){laggard->replica, left};
+        if (left < first) {
+            first = left;
+            by_then = horizon_of_batch(sim, fetcher, first);
         }
     }
     return first;
@@ -130,11 +143,7 @@ static int64_t records_to_go(const fl_fetcher *fetcher) {
 static void plan(fl_sim *sim, int32_t node) {
     fl_fetcher *fetcher = fl_fetcher_now(sim, &sim->nodes[node].fetcher);
     set_speeds(sim, node);
-    float soon = end_of_batch(sim, fetcher, 0);
-    float last = time_arrivals(sim, fetcher, soon);
-    if (last > soon) {
-        last = time_arrivals(sim, fetcher, (float)fl_lesser(last, (double)FL_NEVER));
-    }
+    float last = time_arrivals(sim, fetcher);
     float batch_end = end_of_batch(sim, fetcher, last);
     for (size_t i = 0; i < fetcher->arrivals.count; i++) {
         float left = fetcher->arrivals.items[i].time_left;

@@ -26,6 +26,10 @@ typedef struct {
     const fl_elector *elector;
 } fl_election_policy;
 
+static inline bool fl_is_off_preferred(const fl_partition_state *state) {
+    return state->leader != fl_list_first(state->replicas);
+}
+
 fl_partition_state fl_initial_state(const fl_cluster *cluster, int32_t partition);
 fl_election_policy fl_election_policy_of(const fl_cluster *cluster, const fl_topic_config *config,
                                          int first_partition_replicas);

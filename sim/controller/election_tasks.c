@@ -102,8 +102,10 @@ void fl_rebalance(fl_sim *sim) {
         fl_held_replica listed = sim->imbalanced.items[i];
         if (by_threshold && sim->nodes[preferred_node(sim, listed.partition)].within_threshold) {
             sim->imbalanced.items[kept++] = listed;
-        } else {
+        } else if (fl_is_off_preferred(&sim->partitions[listed.partition].state)) {
             *FL_PUSH(sim->due) = listed;
+        } else {
+            sim->partitions[listed.partition].imbalanced = false;
         }
     }
     sim->imbalanced.count = kept;

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+/* By due time and then by order, with no branch for the processor to guess. */
 static bool earlier(const fl_queued_timer *a, const fl_queued_timer *b) {
-    return a->due < b->due || (a->due == b->due && a->order < b->order);
+    return a->due < b->due + (a->order < b->order);
 }
 
 static void put(fl_timers *timers, size_t position, fl_queued_timer entry) {

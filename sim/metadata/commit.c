@@ -4,10 +4,6 @@
 #include "sim/measure/events.h"
 #include "sim/metadata/next_election.h"
 
-static bool is_off_preferred(const fl_partition_state *state) {
-    return state->leader != fl_list_first(state->replicas);
-}
-
 static fl_event_kind kind_of_change(const fl_partition_state *before, const fl_partition_state *after, bool unclean) {
     if (after->leader != before->leader) {
         return after->leader == FL_NO_SLOT ? FL_EVENT_OFFLINE : unclean ? FL_EVENT_UNCLEAN_ELECTION : FL_EVENT_ELECTION;
@@ -104,8 +100,8 @@ static void publish(fl_visit *visit, const fl_partition_state *before, fl_decisi
     if ((after->leader == FL_NO_SLOT) != (before->leader == FL_NO_SLOT)) {
         fl_note_leaderless(visit);
     }
-    if (is_off_preferred(after) != is_off_preferred(before)) {
-        fl_note_imbalance(sim, is_off_preferred(after) ? 1 : -1);
+    if (fl_is_off_preferred(after) != fl_is_off_preferred(before)) {
+        fl_note_imbalance(sim, fl_is_off_preferred(after) ? 1 : -1);
     }
     if (after->assigned != before->assigned) {
         move_replicas(visit, before->assigned);

@@ -4,7 +4,7 @@
 #include "sim/metadata/elections.h"
 #include "sim/node/walks.h"
 
-static void wake(fl_sim *sim, int32_t index) {
+FL_INLINE_ALL static void wake(fl_sim *sim, int32_t index) {
     const fl_partition *partition = &sim->partitions[index];
     if (partition->roles.watched && partition->wake_at <= sim->now) {
         fl_visit visit;
