@@ -3,10 +3,21 @@
 #include "sim/metadata/min_isr.h"
 #include "sim/state/arrivals.h"
 
+/* Followers stay in an idle partition's ISR long after they have stopped, but a write would remove them at the next
+ * check. So they cost it no more than they would a busy one: the lag time, unless it cannot do without them. */
+FL_RARE static bool would_go_on_without(const fl_visit *visit, int leader, fl_slot_set stopped) {
+    bool overdue = leader == visit->state->leader && !fl_set_has(visit->stale, leader) && !visit->roles->proposed_isr;
+    FL_EACH_SLOT(slot, stopped) {
+        overdue &= fl_lag_deadline(visit, (int)slot) <= visit->sim->now && fl_is_at_log_end(visit, (int)slot);
+    }
+    return overdue && fl_can_spare(visit->state, &visit->topic->config, visit->sim->rules, stopped);
+}
+
 fl_watermark fl_watermark_of(const fl_visit *visit, int leader) {
     fl_slot_set expected = visit->lingering & visit->state->assigned & ~visit->roles->catching_up;
     fl_slot_set awaited = (fl_maximal_isr(visit, leader) | expected) & ~fl_slot_bit(leader);
-    if (awaited & ~fl_followers_of(visit, leader, fl_following(visit)) ||
+    fl_slot_set stopped = awaited & ~fl_followers_of(visit, leader, fl_following(visit));
+    if ((stopped && (visit->partition->rate > 0 || !would_go_on_without(visit, leader, stopped))) ||
         fl_holds_high_watermark(fl_view(visit, leader), &visit->topic->config, visit->sim->rules)) {
         return FL_WATERMARK_HELD;
     }

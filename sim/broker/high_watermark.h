@@ -9,6 +9,12 @@ static inline fl_slot_set fl_maximal_isr(const fl_visit *visit, int leader) {
     return fl_view(visit, leader)->isr | (leader == visit->state->leader ? visit->roles->proposed_isr : 0);
 }
 
+/* ReplicaState.isCaughtUp: such a follower is in sync however long ago it fetched. */
+static inline bool fl_is_at_log_end(const fl_visit *visit, int slot) {
+    return !fl_set_has(visit->roles->unheard, slot) &&
+           visit->replicas[slot].end == visit->replicas[visit->state->leader].end;
+}
+
 fl_watermark fl_watermark_of(const fl_visit *visit, int leader);
 
 /* Partition.maybeIncrementLeaderHW, for the producer's target, up to now. */

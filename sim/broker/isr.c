@@ -116,11 +116,9 @@ static bool is_passed_over(const fl_visit *visit) {
            (visit->topic->slope[false] == 0 || visit->topic->diverted_until > visit->partition->unwritable_since);
 }
 
-/* A follower at the log end is in sync however long ago it fetched. */
 static bool is_behind(const fl_visit *visit, int slot) {
     const fl_partition *partition = visit->partition;
-    return fl_set_has(visit->roles->unheard, slot) ||
-           visit->replicas[slot].end != visit->replicas[visit->state->leader].end ||
+    return !fl_is_at_log_end(visit, slot) ||
            (takes_appends(visit) && ((int64_t)fl_arrived(visit) > partition->sent || is_passed_over(visit)));
 }
 

@@ -120,6 +120,15 @@ static void the_lag_rule_acts_after_thirty_to_forty_five_seconds_unless_the_part
                         "busy|200\nkeyless|200");
 }
 
+static void a_cut_off_follower_costs_an_idle_partition_the_lag_time_unless_min_isr_needs_it(void **state) {
+    (void)state;
+    play(1, THREE "}\nfaults: [{kind: isolate, broker: 3, from: [brokers], at: 10s, for: 1h}]\nduration: 2h\n"
+                  "topics: [{name: idle, assignment: [[1, 2, 3]], rate: 0/s}]\nsweep: {min.insync.replicas: [2, 3]}");
+    assert_between(fl_number("s.db", "SELECT min(longest_outage_s) FROM trials"), 30, 30.001);
+    assert_between(fl_number("s.db", "SELECT max(longest_outage_s) FROM trials"), 3600, 3601);
+    assert_between(mean("changes"), 0, 0);
+}
+
 /* 10 MB/s fills 32 MiB in 3.4 s; send() then blocks for 60 s before records fail, for the healthy partition too. */
 static void a_full_buffer_fails_keyed_records_and_keyless_ones_go_elsewhere(void **state) {
     (void)state;
@@ -252,6 +261,7 @@ int main(void) {
         folder_test(a_zookeeper_mode_controller_raises_the_leader_epoch_when_it_shrinks_an_isr),
         folder_test(a_zookeeper_mode_rebalance_needs_more_than_ten_percent),
         folder_test(the_lag_rule_acts_after_thirty_to_forty_five_seconds_unless_the_partition_is_idle),
+        folder_test(a_cut_off_follower_costs_an_idle_partition_the_lag_time_unless_min_isr_needs_it),
         folder_test(a_full_buffer_fails_keyed_records_and_keyless_ones_go_elsewhere),
         folder_test(records_that_have_expired_stay_expired_when_the_buffer_empties),
         folder_test(catching_up_takes_the_backlog_over_the_spare_bandwidth),

@@ -100,6 +100,16 @@ static bool is_between_attempts(const fl_visit *now) {
     return now->roles->retrying && now->roles->watched && now->partition->wake_at <= now->sim->now + longest;
 }
 
+/* The members of an idle partition's ISR that a first write would remove at once. */
+static fl_slot_set overdue_in_idle(const fl_watch *watch, const fl_visit *now) {
+    fl_time lag_time = fl_from_ms(now->sim->config.replica_lag_time_max_ms);
+    fl_slot_set overdue = 0;
+    FL_EACH_SLOT(slot, now->partition->rate == 0 ? now->state->isr & ~now->roles->leading & ~fl_following(now) : 0) {
+        overdue |= (fl_slot_set)((watch->partitions[now->index].in_step_at[slot] + lag_time <= watch->now) << slot);
+    }
+    return overdue;
+}
+
 static void check_status(fl_watch *watch, const fl_visit *now) {
     const fl_partition *partition = now->partition;
     FL_REQUIRE(answers_clients(now, partition->state.leader) == !(partition->roles.status & FL_OFFLINE), watch,
@@ -116,8 +126,9 @@ static void check_status(fl_watch *watch, const fl_visit *now) {
     if (now->topic->config.acks == FL_ACKS_ALL) {
         const fl_partition_state *view = fl_view(now, partition->roles.writer);
         fl_slot_set copying = fl_followers_of(now, partition->roles.writer, partition->roles.caught_up);
-        writable &= !(view->isr & ~copying & ~fl_slot_bit(partition->roles.writer)) &&
-                    fl_set_size(view->isr) >= MIN(now->topic->config.min_insync_replicas, fl_set_size(view->assigned));
+        fl_slot_set awaited = view->isr & ~overdue_in_idle(watch, now);
+        writable &= !(awaited & ~copying & ~fl_slot_bit(partition->roles.writer)) &&
+                    fl_set_size(awaited) >= MIN(now->topic->config.min_insync_replicas, fl_set_size(view->assigned));
     }
     FL_REQUIRE(writable, watch, now->index, "writable means that acks can be met", "the writer is slot %d",
                partition->roles.writer);
