@@ -144,7 +144,7 @@ static gboolean check_main(char **argv, GError **error) {
     const GOptionEntry options[] = {
         {"down", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.down,
          "Answer for exactly these brokers, controllers, racks or zones", "ID,ID..."},
-        {"plan", 0, 0, G_OPTION_ARG_FILENAME, &given.plan, "Judge a reassignment; exit 3 if it makes a finding worse",
+        {"plan", 0, 0, G_OPTION_ARG_FILENAME, &given.plan, "Judge a reassignment; exit 3 if it does harm or never ends",
          "FILE"},
         {"remove", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.remove, "Plan to drain these brokers, and judge that plan",
          "ID,ID..."},

@@ -96,11 +96,18 @@ static json_t *overfilled(const fl_reassignment *plan, bool in_words) {
     return brokers;
 }
 
+/* Made-up rates fail no plan. */
+static bool is_endless(const answer *found) {
+    return found->plan->stuck ||
+           (fl_never_finishes(found->plan) && !(found->review->after->assumed & FL_RATES_MADE_UP));
+}
+
 static gboolean print_json(fl_check_view *view, const answer *found, GError **error) {
     const fl_reassignment *plan = found->plan;
     json_t *worse = ids_with(found, FL_TREND_WORSE);
     json_t *overfull = overfilled(plan, false);
-    fl_print_member(view, "ok", json_boolean(json_array_size(worse) + json_array_size(overfull) == 0));
+    fl_print_member(view, "ok",
+                    json_boolean(json_array_size(worse) + json_array_size(overfull) == 0 && !is_endless(found)));
     fl_print_member(view, "worse", worse);
     fl_print_member(view, "overfull", overfull);
     fl_print_member(view, "plan",
@@ -129,7 +136,7 @@ static void say_cost(const answer *found) {
                     fl_say_count(plan->stuck, "partition").text);
     } else if (isinf(plan->bytes)) {
         fl_say_line("", "How much it copies is unknown, as a topic is kept forever; import kafka-log-dirs --describe.");
-    } else if (plan->added && isinf(plan->seconds)) {
+    } else if (fl_never_finishes(plan)) {
         fl_say_line("", "%s copies %s and never finishes %s: live traffic leaves no room.", it,
                     fl_say_bytes(plan->bytes).text, limit.text);
     } else if (plan->added) {
@@ -139,18 +146,27 @@ static void say_cost(const answer *found) {
     }
 }
 
+static bool ends_overfull(const fl_reassignment *plan) {
+    bool overfull = false;
+    for (int32_t broker = 0; broker < plan->cluster.broker_count; broker++) {
+        overfull |= fl_overfills(plan, broker) && plan->brokers[broker].disk_after > plan->cluster.config.disk;
+    }
+    return overfull;
+}
+
 static void say_fit(const fl_reassignment *plan) {
-    double disk = plan->cluster.config.disk;
+    const fl_cluster_config *config = &plan->cluster.config;
     g_autofree char *brokers = fl_first_few(overfilled(plan, true), BROKERS_SHOWN);
     if (*brokers) {
-        fl_say_line("",
-                    "As logs grow meanwhile, the peak does not fit disks of %s on %s. Move in smaller steps, and first "
-                    "away from those.",
-                    fl_say_bytes(disk).text, brokers);
+        fl_say_line("", "As logs grow meanwhile, the peak does not fit disks of %s on %s. %s",
+                    fl_say_bytes(config->disk).text, brokers,
+                    ends_overfull(plan) ? "Nor would the end: add disk or brokers, or shorten retention."
+                                        : "Move in smaller steps, and first away from those.");
+    } else if (plan->added && isinf(config->disk)) {
+        fl_say_line("", "Give cluster.disk to judge whether the peak fits.");
     } else if (plan->added) {
-        fl_say_line("", "%s",
-                    isinf(disk) ? "Give cluster.disk to judge whether the peak fits."
-                                : fl_say("The new replicas fit disks of %s.", fl_say_bytes(disk).text).text);
+        fl_say_line("", "The new replicas fit disks of %s%s.", fl_say_bytes(config->disk).text,
+                    config->log_dirs > 1 ? " in all, though one log directory may fill sooner" : "");
     }
 }
 
@@ -206,11 +222,17 @@ static gboolean judge(fl_check_view *view, const char *name, GArray *entries, do
     }
     g_autofree char *worse = fl_first_few(ids_with(&found, FL_TREND_WORSE), FL_SHORT_ROWS);
     g_autofree char *overfull = fl_first_few(overfilled(review->plan, true), FL_SHORT_ROWS);
-    if (printed && (*worse || *overfull)) {
-        g_set_error(error, FL_ERROR, FL_ERROR_UNMET, "the plan %s%s%s%s%s", *overfull ? "overfills " : "", overfull,
-                    *overfull && *worse ? ", and " : "", *worse ? "makes worse: " : "", worse);
+    g_autoptr(GString) flaws = g_string_new(is_endless(&found) ? "never finishes" : "");
+    if (*overfull) {
+        g_string_append_printf(flaws, "%soverfills %s", flaws->len ? ", and " : "", overfull);
     }
-    return printed && !*worse && !*overfull;
+    if (*worse) {
+        g_string_append_printf(flaws, "%smakes worse: %s", flaws->len ? ", and " : "", worse);
+    }
+    if (printed && flaws->len) {
+        g_set_error(error, FL_ERROR, FL_ERROR_UNMET, "the plan %s", flaws->str);
+    }
+    return printed && !flaws->len;
 }
 
 gboolean fl_print_plan(fl_check_view *view, const char *path, double throttle, GError **error) {

@@ -137,6 +137,12 @@ static char *parse_period(char *text, fl_requirement *requirement) {
         return g_strdup("only a share of the time has a limit for each period, as in 'available>99.95%/month': that of "
                         "available, readable, can_read or can_commit");
     }
+    if (!at && requirement->months == 12 && requirement->written != FL_AS_UPTIME &&
+        !fl_parse_number(text, &(double){0}, NULL) && fl_parse_time(text, &(fl_time){0}, NULL)) {
+        return g_strdup_printf("that may mean the average year or each one; write %s/y for the average, or "
+                               "%s/year@5%% for all but 5%% of years",
+                               text, text);
+    }
     return at && !requirement->period ? g_strdup("@ is for a service level, as in 'available>99.95%/month@1%'") : NULL;
 }
 

@@ -112,11 +112,6 @@ static fl_topic_config patch_topic(const fl_cluster *cluster, int32_t index, con
     return config;
 }
 
-/* LogConfig.validateRemoteStorageRequiresDeleteCleanupPolicy */
-static bool compacts_tiers(const fl_topic_config *config) {
-    return config->remote_storage_enable && config->cleanup_policy & FL_COMPACT;
-}
-
 gboolean fl_build_set(fl_fault_draft built, GError **error) {
     fl_loader *loader = built.draft->loader;
     const fl_setting *config = fl_get_of_fault(built.values, "config"),
@@ -154,7 +149,7 @@ gboolean fl_build_set(fl_fault_draft built, GError **error) {
         int32_t index = patterns ? g_array_index(topics, int32_t, i) : (int32_t)i;
         guint earlier = patches->len;
         fl_topic_config patched = patch_topic(built.draft->cluster, index, given, patterns != NULL, patches);
-        if (compacts_tiers(&patched) && !compacts_tiers(&built.draft->cluster->topics[index].config)) {
+        if (fl_compacts_tiers(&patched) && !fl_compacts_tiers(&built.draft->cluster->topics[index].config)) {
             g_array_set_size(patches, earlier);
             fl_warn(loader, config->node, "",
                     "Kafka refuses compaction with tiered storage, so this leaves such topics as they are");

@@ -122,6 +122,11 @@ static void reconcile(const fl_draft *draft, const fl_values *values, fl_topic_c
     }
 }
 
+/* LogConfig.validateRemoteStorageRequiresDeleteCleanupPolicy */
+bool fl_compacts_tiers(const fl_topic_config *config) {
+    return config->remote_storage_enable && config->cleanup_policy & FL_COMPACT;
+}
+
 void fl_remark_on_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config) {
     const fl_setting *strategy = fl_get(values, "unclean.recovery.strategy");
     if (config->unclean_recovery_strategy != FL_RECOVERY_NONE && strategy &&
@@ -219,5 +224,6 @@ char *fl_settings_json(fl_draft *draft) {
     json_object_set_new(object, "cluster.controllers.count", json_integer(voters));
     json_object_set_new(object, "cluster.controllers.combined",
                         json_boolean(cluster->node_count == cluster->broker_count));
+    json_object_update(object, draft->sides);
     return fl_pool_json(draft->loader->pool, object);
 }

@@ -1,6 +1,7 @@
 #include "scenario/draft.h"
 
 #include "scenario/units.h"
+#include "sim/cluster/retention.h"
 
 static void clear_addressed(fl_addressed *addressed) {
     for (int32_t i = 0; i < addressed->count; i++) {
@@ -21,6 +22,8 @@ static void clear_draft(fl_draft *draft) {
     g_array_unref(draft->slots);
     g_array_unref(draft->starts);
     g_free(draft->spare_ids);
+    json_decref(draft->sides);
+    g_hash_table_unref(draft->leavers);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fl_draft, clear_draft)
 
@@ -131,6 +134,8 @@ gboolean fl_build_policy(fl_loader *loader, const fl_variant *variant, fl_policy
         .partitions = g_array_new(FALSE, TRUE, sizeof(fl_partition_layout)),
         .slots = g_array_new(FALSE, FALSE, sizeof(uint16_t)),
         .starts = g_array_new(FALSE, TRUE, sizeof(fl_partition_start)),
+        .sides = json_object(),
+        .leavers = g_hash_table_new(NULL, NULL),
     };
     fl_values_apply(&draft.values, loader->base);
     for (guint i = 0; i < variant->layers->len; i++) {
@@ -150,6 +155,11 @@ gboolean fl_build_policy(fl_loader *loader, const fl_variant *variant, fl_policy
         return FALSE;
     }
     fl_finish_layout(&draft);
+    if (draft.has_recurring_faults && fl_disks_may_fill(&policy->cluster)) {
+        fl_caveat(loader, "",
+                  "Logs can outgrow cluster.disk with no fault at all, and a full disk stops its broker; `faultline "
+                  "check` says when, and judges moves with --plan or --remove.");
+    }
     build_groups(&draft);
     policy->settings = fl_settings_json(&draft);
     return TRUE;

@@ -28,8 +28,10 @@ typedef struct {
     bool slots_moved;                    /* some partition's were moved to the end, to make room for more */
     bool unhealthy;                      /* some broker or partition starts so */
     bool has_recurring_faults, has_placed_topics;
+    GHashTable *leavers;     /* the ids that some fault removes */
     int32_t *spare_ids;      /* for each broker, if any wants a spare */
     const fl_yaml *new_id;   /* where one was first asked for */
+    json_t *sides;           /* the `from` of each cut that gives one, by path */
     double records, strikes; /* expected in one trial */
 } fl_draft;
 
@@ -50,6 +52,7 @@ gboolean fl_build_consumer_config(fl_draft *draft, fl_values *values, fl_client 
                                   GError **error);
 gboolean fl_check_segment_bytes(fl_draft *draft, const fl_setting *setting, GError **error);
 void fl_remark_on_topic_config(fl_draft *draft, const fl_values *values, const fl_topic_config *config);
+bool fl_compacts_tiers(const fl_topic_config *config); /* which Kafka refuses */
 char *fl_topic_config_json(fl_draft *draft, const fl_values *values, const fl_topic_config *config);
 char *fl_settings_json(fl_draft *draft);
 void fl_remark_on_setting(fl_draft *draft, const fl_setting *setting); /* if this version would not obey it */
@@ -79,6 +82,7 @@ gboolean fl_build_consumers(fl_draft *draft, GError **error);
 gboolean fl_lay_out_topic(fl_draft *draft, int32_t index, const fl_values *values, bool *as_given, GError **error);
 int fl_slot_of(const fl_draft *draft, int32_t partition, int32_t node); /* or FL_NO_SLOT */
 int fl_claim_slot(fl_draft *draft, int32_t partition, int32_t node);    /* FL_NO_SLOT if all are taken */
+fl_cluster fl_cluster_so_far(const fl_draft *draft); /* borrows the partitions that have been laid out */
 void fl_finish_layout(fl_draft *draft);
 
 /* start.c; `values` is NULL for a topic whose imported state no longer applies */
@@ -111,6 +115,7 @@ gboolean fl_read_topics(fl_loader *loader, const fl_yaml *patterns, GArray *topi
 gboolean fl_build_set(fl_fault_draft built, GError **error);
 
 /* turnover.c. Brokers that a fault adds, and then spares, join the nodes before any fault is built. */
+gboolean fl_note_leavers(fl_fault_draft built, GError **error);
 gboolean fl_add_new_brokers(fl_fault_draft built, GError **error);
 gboolean fl_want_spares(fl_fault_draft built, GError **error);
 gboolean fl_add_spares(fl_draft *draft, GError **error);

@@ -124,7 +124,27 @@ static gboolean build_length(fl_fault_draft built, GError **error) {
     return TRUE;
 }
 
-static gboolean build_isolate(fl_fault_draft built, GError **error) {
+static json_t *words_of(const fl_yaml *list) {
+    json_t *words = json_array();
+    FL_EACH_ITEM(item, list) {
+        json_array_append_new(words, json_string(item->text));
+    }
+    return words;
+}
+
+/* Events name only the target, so the results keep the other side among the policy's settings. */
+static void note_other_side(fl_fault_draft built, const fl_yaml *from) {
+    json_t *side = from->kind == FL_YAML_MAP ? json_object() : words_of(from);
+    if (from->kind == FL_YAML_MAP) {
+        FL_EACH_KEY(key, from) {
+            json_object_set_new(side, key->text, words_of(key + 1));
+        }
+    }
+    g_autofree char *path = g_strdup_printf("faults.%s.from", built.fault->name);
+    json_object_set_new(built.draft->sides, path, side);
+}
+
+static gboolean read_other_side(fl_fault_draft built, GError **error) {
     static const fl_word sides[] = {
         {"brokers", FL_FROM_BROKERS}, {"controllers", FL_FROM_CONTROLLERS}, {"clients", FL_FROM_CLIENTS}, {NULL, 0}};
     const fl_yaml *list = get(built, "from")->node;
@@ -143,6 +163,16 @@ static gboolean build_isolate(fl_fault_draft built, GError **error) {
     }
     return built.fault->isolate.from ||
            fl_fail_at(list, error, "from is empty; write any of brokers, controllers and clients");
+}
+
+static gboolean build_isolate(fl_fault_draft built, GError **error) {
+    if (!read_other_side(built, error)) {
+        return FALSE;
+    }
+    if (fl_is_given(get(built, "from"))) {
+        note_other_side(built, get(built, "from")->node);
+    }
+    return TRUE;
 }
 
 /* For the kinds that act on replicas. */
@@ -267,7 +297,7 @@ static gboolean for_each_fault(fl_draft *draft, fl_fault *faults, gboolean (*ste
 }
 
 static gboolean prepare_fault(fl_fault_draft built, GError **error) {
-    return check_keys(built, error) && fl_add_new_brokers(built, error);
+    return check_keys(built, error) && fl_note_leavers(built, error);
 }
 
 static void remark_on_scale(fl_draft *draft) {
@@ -311,9 +341,11 @@ gboolean fl_build_faults(fl_draft *draft, GError **error) {
                 "--cluster");
     }
     g_autofree fl_fault *faults = g_new0(fl_fault, count);
-    if (!for_each_fault(draft, faults, prepare_fault, error) || !for_each_fault(draft, faults, fl_want_spares, error) ||
-        !fl_add_spares(draft, error) || !for_each_fault(draft, faults, build_fault, error) ||
-        !fl_plan_resizes(draft, faults, count, error) || !fl_give_spares_slots(draft, error)) {
+    if (!for_each_fault(draft, faults, prepare_fault, error) ||
+        !for_each_fault(draft, faults, fl_add_new_brokers, error) ||
+        !for_each_fault(draft, faults, fl_want_spares, error) || !fl_add_spares(draft, error) ||
+        !for_each_fault(draft, faults, build_fault, error) || !fl_plan_resizes(draft, faults, count, error) ||
+        !fl_give_spares_slots(draft, error)) {
         return FALSE;
     }
     draft->policy->fault_count = count;

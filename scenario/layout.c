@@ -40,6 +40,13 @@ static gboolean prepare_placer(const topic_layout *topic, int64_t factor, GError
                           fl_quote(topic->entry->name).text, (int)factor, pool,
                           pool < cluster->broker_count ? " up" : "");
     }
+    const fl_setting *down = fl_get(&draft->values, "cluster.down");
+    if (draft->imported && down && fl_yaml_length(down->node) > 0 && !topic->entry->implied) {
+        fl_warn(draft->loader, down->node, "",
+                "a topic with no assignment, such as %s, is placed away from the brokers that are down; to ask what "
+                "stopping one would do, use check --down",
+                fl_quote(topic->entry->name).text);
+    }
     if (cluster->mode == FL_ZOOKEEPER && !rack_blind && draft->rackless_broker != FL_NO_NODE) {
         for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
             if (cluster->racks[cluster->nodes[broker].rack].name) {
@@ -194,6 +201,13 @@ static void close_gaps(fl_draft *draft) {
     }
     g_array_unref(draft->slots);
     draft->slots = packed;
+}
+
+fl_cluster fl_cluster_so_far(const fl_draft *draft) {
+    fl_cluster cluster = *draft->cluster;
+    cluster.partition_count = (int32_t)draft->partitions->len;
+    cluster.partitions = (void *)draft->partitions->data;
+    return cluster;
 }
 
 void fl_finish_layout(fl_draft *draft) {

@@ -1,6 +1,7 @@
 /* resizing.c: plans the moves of add_broker and remove_broker, each on the layout that earlier moves will have left.
  * A plan moves few replicas, evens out their count, and narrows no partition's racks where it can help it. */
 #include "scenario/draft.h"
+#include "sim/cluster/retention.h"
 
 typedef struct {
     fl_draft *draft;
@@ -10,6 +11,9 @@ typedef struct {
     int32_t *loads;         /* replicas, for each broker */
     bool *present, *joined; /* likewise; the second stays set once it has left */
     GArray *handovers;
+    const double *sizes; /* bytes, for each partition; all 0 where disks have no limit */
+    double *stored;      /* bytes, for each broker */
+    double large;        /* the size above which a partition goes by bytes, and not by counts */
 } planner;
 
 #define EACH_REPLICA(node, plan, partition)                                                      \
@@ -20,10 +24,12 @@ typedef struct {
 static void assign(planner *plan, int32_t partition, fl_slot_list replicas) {
     EACH_REPLICA(node, plan, partition) {
         plan->loads[node]--;
+        plan->stored[node] -= plan->sizes[partition];
     }
     plan->replicas[partition] = replicas;
     EACH_REPLICA(node, plan, partition) {
         plan->loads[node]++;
+        plan->stored[node] += plan->sizes[partition];
     }
 }
 
@@ -118,13 +124,17 @@ static gboolean plan_addition(planner *plan, const fl_fault *fault, GError **err
 /* The emptiest broker, if it can be of those that are up and keep the partition's racks apart; or FL_NO_NODE. */
 static int32_t find_heir(const planner *plan, int32_t partition, int32_t from) {
     int32_t heir = FL_NO_NODE;
-    int64_t least = INT64_MAX;
+    int fewest_flaws = INT_MAX;
+    double least = INFINITY;
     for (int32_t broker = 0; broker < plan->draft->cluster->broker_count; broker++) {
         if (plan->present[broker] && !holds(plan, partition, broker)) {
-            int64_t flaws = 2 * plan->draft->cluster->nodes[broker].down + shares_rack(plan, partition, from, broker);
-            int64_t cost = flaws * INT32_MAX + plan->loads[broker];
-            heir = cost < least ? broker : heir;
-            least = MIN(least, cost);
+            int flaws = 2 * plan->draft->cluster->nodes[broker].down + shares_rack(plan, partition, from, broker);
+            double load = plan->sizes[partition] > plan->large ? plan->stored[broker] : plan->loads[broker];
+            if (flaws < fewest_flaws || (flaws == fewest_flaws && load < least)) {
+                heir = broker;
+                fewest_flaws = flaws;
+                least = load;
+            }
         }
     }
     return heir;
@@ -201,6 +211,17 @@ static void remark_on_absent_target(const planner *plan, const fl_fault *fault) 
     }
 }
 
+/* As the logs start, or will settle if that is more. Returns a little over their mean. */
+static double measure(const fl_draft *draft, double *sizes) {
+    const fl_cluster cluster = fl_cluster_so_far(draft);
+    double sum = 0;
+    for (int32_t partition = 0; isfinite(cluster.config.disk) && partition < cluster.partition_count; partition++) {
+        fl_growth growth = fl_growth_of(&cluster, partition);
+        sum += sizes[partition] = fl_bytes_after(growth, (double)FL_YEAR / FL_SECOND);
+    }
+    return 1.01 * sum / MAX(cluster.partition_count, 1);
+}
+
 static gint earlier_first(gconstpointer left, gconstpointer right) {
     fl_time a = (*(fl_fault *const *)left)->at, b = (*(fl_fault *const *)right)->at;
     return (a > b) - (a < b);
@@ -223,8 +244,10 @@ gboolean fl_plan_resizes(fl_draft *draft, fl_fault *faults, int32_t count, GErro
     g_autofree int32_t *loads = g_new0(int32_t, cluster->broker_count);
     g_autofree bool *present = g_new(bool, cluster->broker_count), *joined = g_new(bool, cluster->broker_count);
     g_autoptr(GArray) handovers = g_array_new(FALSE, FALSE, sizeof(fl_handover));
+    g_autofree double *sizes = g_new0(double, draft->partitions->len), *stored = g_new0(double, cluster->broker_count);
     bool rack_blind = fl_get(&draft->values, "cluster.placement")->value.integer;
-    planner plan = {draft, NULL, !rack_blind, replicas, loads, present, joined, handovers};
+    planner plan = {draft, NULL,   !rack_blind,          replicas, loads, present, joined, handovers,
+                    sizes, stored, measure(draft, sizes)};
     for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
         present[broker] = joined[broker] = !cluster->nodes[broker].absent;
     }

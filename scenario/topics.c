@@ -6,6 +6,7 @@
 #include "scenario/draft.h"
 #include "scenario/topic_names.h"
 #include "scenario/units.h"
+#include "sim/cluster/retention.h"
 
 /* A list with one item for each partition; NULL if there is none, or if it was written for another layout. */
 static gboolean find_list(const fl_values *values, const char *name, const fl_topic *topic, bool as_given,
@@ -62,6 +63,16 @@ static void remark_on_min_isr(fl_draft *draft, const fl_topic *topic, const fl_v
     }
 }
 
+/* Not an error, since a plain key in a policy may mean every topic that can be tiered. */
+static void remark_on_tiering(fl_draft *draft, const fl_topic *topic, const fl_values *values) {
+    if (fl_compacts_tiers(&topic->config)) {
+        fl_warn(draft->loader, fl_get(values, "remote.storage.enable")->node, "compacted",
+                "Kafka refuses compaction with tiered storage, so a topic such as %s is taken as compacted and not "
+                "tiered",
+                fl_quote(topic->name).text);
+    }
+}
+
 /* In Kafka a topic's own setting beats the broker's, so an operator would not expect this. */
 static void remark_on_replaced_settings(fl_loader *loader, const fl_entry *entry, const fl_values *values) {
     for (guint i = 0; fl_roster_size(&loader->topics) > 1 && !entry->implied && i < entry->own->len; i++) {
@@ -105,6 +116,7 @@ static gboolean build_topic(fl_draft *draft, int32_t index, fl_topic *topic, cha
     topic->partition_count = (int32_t)draft->partitions->len - topic->first_partition;
     topic->producers = fl_count_producers(draft, topic, &values);
     remark_on_min_isr(draft, topic, &values);
+    remark_on_tiering(draft, topic, &values);
     if (!draft->imported) {
         fl_remark_on_unused_state(draft, fl_get(&values, "state"));
     }
@@ -123,6 +135,26 @@ static gboolean build_topic(fl_draft *draft, int32_t index, fl_topic *topic, cha
            (!draft->imported || fl_build_start(draft, topic, as_given ? &values : NULL, error));
 }
 
+/* Results are costed by rate and retention, which say nothing of the size of these. */
+static char *with_kept_bytes(const fl_draft *draft, fl_topic *topics, int32_t index, char *settings) {
+    const fl_topic *topic = &topics[index];
+    if (!topic->trimmed && !(topic->config.cleanup_policy & FL_COMPACT) && !topic->config.remote_storage_enable) {
+        return settings;
+    }
+    fl_cluster built = fl_cluster_so_far(draft);
+    built.topics = topics;
+    double bytes = 0;
+    for (int32_t i = 0; i < topic->partition_count; i++) {
+        bytes += fl_retained_bytes(&built, topic->first_partition + i);
+    }
+    if (isinf(bytes)) {
+        return settings;
+    }
+    json_t *object = json_loads(settings, 0, NULL);
+    json_object_set_new(object, "kept_bytes", json_real(bytes));
+    return fl_pool_json(draft->loader->pool, object);
+}
+
 gboolean fl_build_topics(fl_draft *draft, GError **error) {
     fl_loader *loader = draft->loader;
     int32_t count = fl_roster_size(&loader->topics);
@@ -136,6 +168,7 @@ gboolean fl_build_topics(fl_draft *draft, GError **error) {
         if (!build_topic(draft, index, &topics[index], &settings[index], &ids[index], error)) {
             return FALSE;
         }
+        settings[index] = with_kept_bytes(draft, topics, index, settings[index]);
     }
     for (int32_t index = 0; index < count; index++) {
         if (ids[index] && !fl_find_transaction_coordinator(draft, topics, index, ids[index], error)) {

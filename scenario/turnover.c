@@ -35,11 +35,28 @@ static gboolean need_ids(fl_fault_draft built, GError **error) {
                                 fl_type_of(built.fault)->name);
 }
 
-/* Of the racks that have brokers, the first with the fewest; `counts` has those of each rack. */
+/* A bad id is refused when the fault is built. */
+gboolean fl_note_leavers(fl_fault_draft built, GError **error) {
+    if (!built.fault->enabled || built.fault->kind != FL_FAULT_REMOVE_BROKER) {
+        return TRUE;
+    }
+    if (!need_ids(built, error)) {
+        return FALSE;
+    }
+    FL_EACH_ITEM(item, get(built, "broker")->node) {
+        int32_t id;
+        if (fl_read_id(item, "broker", &id, NULL)) {
+            g_hash_table_add(built.draft->leavers, GINT_TO_POINTER(id));
+        }
+    }
+    return TRUE;
+}
+
+/* Of the racks that keep brokers, the first with the fewest; `counts` has those of each rack. */
 static int32_t smallest_rack(const fl_cluster *cluster, const int32_t *counts) {
     int32_t smallest = cluster->nodes[0].rack;
     for (int32_t rack = 0; rack < cluster->rack_count; rack++) {
-        smallest = counts[rack] && counts[rack] < counts[smallest] ? rack : smallest;
+        smallest = counts[rack] && (!counts[smallest] || counts[rack] < counts[smallest]) ? rack : smallest;
     }
     return smallest;
 }
@@ -59,7 +76,8 @@ gboolean fl_add_new_brokers(fl_fault_draft built, GError **error) {
     }
     g_autofree int32_t *counts = g_new0(int32_t, cluster->rack_count);
     for (int32_t broker = 0; broker < cluster->broker_count; broker++) {
-        counts[cluster->nodes[broker].rack]++;
+        counts[cluster->nodes[broker].rack] +=
+            !g_hash_table_contains(draft->leavers, GINT_TO_POINTER(cluster->nodes[broker].id));
     }
     g_autoptr(GArray) brokers = g_array_new(FALSE, TRUE, sizeof(fl_node));
     const fl_yaml *rack = racks ? fl_yaml_first(racks) : NULL;

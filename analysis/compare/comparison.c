@@ -62,6 +62,7 @@ static void add_up_topics(fl_db *db, double duration_s, fl_candidate *policy) {
     g_autofree char *parsed = NULL; /* most topics have the settings of the one before */
     double kept_s = duration_s;
     double kept_bytes = INFINITY;
+    double known_bytes = NAN; /* of a topic that is compacted, trimmed or tiered */
     while (fl_db_step(db, topics)) {
         if (g_strcmp0(parsed, fl_column_text(topics, 3)) != 0) {
             g_free(parsed);
@@ -69,11 +70,13 @@ static void add_up_topics(fl_db *db, double duration_s, fl_candidate *policy) {
             json_t *settings = json_loads(parsed, 0, NULL);
             kept_s = limit_in(settings, "retention.ms", 1e3 * duration_s) / 1e3;
             kept_bytes = limit_in(settings, "retention.bytes", INFINITY);
+            known_bytes = limit_in(settings, "kept_bytes", NAN);
             json_decref(settings);
         }
         policy->partitions += sqlite3_column_int64(topics, 0);
-        policy->storage_bytes += sqlite3_column_double(topics, 1) * fmin(sqlite3_column_double(topics, 2) * kept_s,
-                                                                         sqlite3_column_double(topics, 0) * kept_bytes);
+        double retained =
+            fmin(sqlite3_column_double(topics, 2) * kept_s, sqlite3_column_double(topics, 0) * kept_bytes);
+        policy->storage_bytes += sqlite3_column_double(topics, 1) * (isnan(known_bytes) ? retained : known_bytes);
     }
 }
 

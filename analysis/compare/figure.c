@@ -44,6 +44,9 @@ fl_estimate fl_scale_chance(const fl_comparison *comparison, fl_estimate chance)
 }
 
 fl_words fl_say_effort(const fl_comparison *comparison, double trials) {
+    if (trials > 1e12) { /* more than a scenario may ask for */
+        return fl_say("no run is likely to tell");
+    }
     if (comparison->episodes > 0) {
         return fl_say("about %s times the work might tell",
                       fl_say_roughly(fmax(trials / (double)comparison->trials, 2)).text);

@@ -360,6 +360,8 @@ char *fl_say_requirement(const fl_comparison *comparison, const fl_requirement *
                            fl_say_period(span_s).text);
     if (requirement->period) {
         g_string_append_printf(text, ", in all but %g%% of %ss", 100 * requirement->tolerance, requirement->period);
+    } else if (fl_is_share(measure) && comparison->random_faults) {
+        g_string_append(text, ", on average");
     }
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }

@@ -1,5 +1,7 @@
 #include "analysis/explain/sentences.h"
 
+#include <jansson.h>
+
 #include "sim/base/words.h"
 
 /* A controller that is back within this held up little. */
@@ -55,6 +57,32 @@ static void name_fault(GString *text, const char *fault, const fault_words *word
     g_string_append_c(text, '.');
 }
 
+static void append_all(GString *text, const json_t *words) {
+    for (size_t i = 0, count = json_array_size(words); i < count; i++) {
+        const char *word = json_string_value(json_array_get(words, i));
+        g_string_append_printf(text, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " and ", word ? word : "");
+    }
+}
+
+/* " from racks b and c", for a cut that was not from everyone. */
+static void name_other_side(const fl_telling *telling, const char *fault, GString *text) {
+    g_autofree char *stored = fl_db_text(telling->db,
+                                         "SELECT value FROM policies, json_each(settings)"
+                                         " WHERE policy = %Q AND key = 'faults.' || %Q || '.from'",
+                                         telling->policy, fault);
+    json_auto_t *side = stored ? json_loads(stored, 0, NULL) : NULL;
+    const char *lead = " from ", *kind;
+    json_t *members;
+    json_object_foreach(side, kind, members) {
+        g_string_append_printf(text, "%s%s%s ", lead, kind, json_array_size(members) > 1 ? "s" : "");
+        append_all(text, members);
+        lead = ", and from ";
+    }
+    if (json_is_array(side)) {
+        append_all(g_string_append(text, lead), side);
+    }
+}
+
 static gboolean leader_is_struck(const fl_telling *telling, const fl_happening *now) {
     for (const fl_happening *each = fl_happening_at(telling->history, 0); each < now; each++) {
         if (each->kind == FL_EVENT_FAULT && each->broker == now->leader && each->ends_s >= now->time_s) {
@@ -73,6 +101,9 @@ static fl_importance tell_fault(const fl_telling *telling, const fl_happening *f
     }
     gboolean leads = fault->broker == fault->leader, in_sync = fl_brokers_have(&fault->isr, fault->broker);
     g_string_append_printf(text, "Broker %d%s %s", fault->broker, leads ? ", the leader," : "", words->begins);
+    if (g_str_equal(words->kind, "isolate")) {
+        name_other_side(telling, fault->fault, text);
+    }
     name_fault(text, fault->fault, words);
     if (words->holds_writes && telling->acks_all && in_sync && !leads && !leader_is_struck(telling, fault)) {
         g_string_append(text, " Writes had to wait for it.");

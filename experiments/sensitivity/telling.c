@@ -157,8 +157,11 @@ static void add_table(fl_chapter *chapter, const fl_sensitivity *found) {
     fl_grid_add(grid, "(as it is)", "");
     for (fl_risk which = 0; which < FL_RISK_COUNT; which++) {
         int measure = fl_risk_measures[which];
-        fl_grid_add(grid, say_at(found, comparison, 0, measure).text,
-                    comparison->policy_count > 1 ? say_at(found, comparison, 1, measure).text : "");
+        if (comparison->policy_count > 1) {
+            fl_grid_add(grid, say_at(found, comparison, 0, measure).text, say_at(found, comparison, 1, measure).text);
+        } else {
+            fl_add_estimate(grid, comparison, measure, fl_value_of(comparison, 0, found->question.group, measure));
+        }
     }
     if (has_sure_point(&found->stance)) {
         fl_grid_add(grid, "", "");

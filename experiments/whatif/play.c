@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/compare/service.h"
+#include "experiments/sampling/combinations.h"
 #include "experiments/sampling/pilots.h"
 #include "sim/base/words.h"
 
@@ -108,6 +109,15 @@ double fl_spare_effort(const fl_study *study) {
 }
 
 const char *fl_note_thrift(const fl_study *study, const fl_session *session) {
+    if (!study->sampling && fl_has_random_faults(study)) {
+        g_autoptr(GError) obstacle = NULL;
+        fl_check_steerable(study, &obstacle);
+        g_autofree char *note =
+            g_strconcat("No episodes were steered", obstacle ? ", since in a case that was tried " : "",
+                        obstacle ? obstacle->message : "",
+                        ". Trials alone miss rare overlaps, so a risk that was not seen may still be there.", NULL);
+        return g_intern_string(note);
+    }
     return session->effort * episodes_afforded(study) < LEAST_EPISODES
                ? "Few episodes were played for a cluster of this size, so the figures are rough and a small effect may "
                  "be missed. Four times the --effort about halves the error."

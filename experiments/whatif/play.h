@@ -30,7 +30,7 @@ fl_comparison *fl_play(fl_study *study, const fl_session *session, fl_play_reque
 /* Of a study that was played: how many times the effort it could have had within the most work, or 1. */
 double fl_spare_effort(const fl_study *study);
 
-/* Likewise: a sentence if its episodes were so costly that few were played, or NULL. */
+/* Likewise: a sentence if it had no episodes, or so costly ones that few were played; or NULL. */
 const char *fl_note_thrift(const fl_study *study, const fl_session *session);
 
 /* The summary's first policies are the study's, in one world. Without a summary and its witness every estimate is

@@ -33,8 +33,11 @@ void fl_add_estimate(fl_grid *grid, const fl_comparison *comparison, int measure
     fl_words low = estimate->low > 0 ? fl_say_figure(comparison, measure, estimate->low) : fl_say("0");
     fl_words high = fl_say_figure(comparison, measure, estimate->high);
     gboolean has_range = estimate->nonzero > 0 && !g_str_equal(low.text, high.text);
+    gboolean has_bound = fl_is_chance(measure) && estimate->mean == 0 && estimate->high > 0 && estimate->high < 1;
     fl_grid_add(grid, fl_say_figure(comparison, measure, estimate->mean).text,
-                has_range ? fl_say("(%s)", fl_say_span(low, high, isinf(estimate->high)).text).text : "");
+                has_range   ? fl_say("(%s)", fl_say_span(low, high, isinf(estimate->high)).text).text
+                : has_bound ? fl_say("(under %s)", high.text).text
+                            : "");
 }
 
 json_t *fl_estimate_json(const fl_estimate *estimate) {

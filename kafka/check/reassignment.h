@@ -1,6 +1,8 @@
 /* reassignment.h: the cluster once a plan has been carried out, and what getting there costs. */
 #pragma once
 
+#include <math.h>
+
 #include "kafka/check/capacity.h"
 #include "sim/base/error.h"
 
@@ -27,6 +29,11 @@ typedef struct {
 /* The plan gives the broker a replica that its disk has no room for. */
 static inline bool fl_overfills(const fl_reassignment *plan, int32_t broker) {
     return plan->brokers[broker].added && plan->brokers[broker].disk_needed > plan->cluster.config.disk;
+}
+
+/* Where sizes are unknown, so is the time. */
+static inline bool fl_never_finishes(const fl_reassignment *plan) {
+    return plan->stuck || (isfinite(plan->bytes) && isinf(plan->seconds));
 }
 
 /* Uses up the list of fl_plan_entry; one that does not fit the cluster is an error. `throttle` is bytes a second or

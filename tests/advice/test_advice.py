@@ -112,6 +112,13 @@ class Advice(unittest.TestCase):
         said = faultline(scenario, "advise", "--set", "cluster.disk=20GB", *QUICK).stdout
         self.assertRegex(said, r"(?s)^Change nothing.*as far as cluster.disk")
 
+    def test_it_says_when_only_plain_trials_were_played(self):
+        scenario = cluster(topic("a", retention_ms=-1), faults=FAULTS[:1])
+        for command in ("advise", "sensitivity"):
+            said = " ".join(faultline(scenario, command, "--set", "cluster.disk=20TB", *QUICK).stdout.split())
+            self.assertRegex(said, "No episodes were steered, since .* disks can fill.*Logs can outgrow cluster.disk")
+            self.assertRegex(said, r"none seen .*\(under 11.6%\)")  # 1 - 0.025 ** (1 / 30)
+
     def test_combined_voters_are_moved_apart(self):
         racks = {"kind": "power_loss", "rack": "each", "mtbf": "5y", "for": "1h"}
         scenario = cluster(topic("a"), faults=[racks])

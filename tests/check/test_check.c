@@ -186,7 +186,10 @@ static void a_plan_shows_what_it_costs(void **state G_GNUC_UNUSED) {
                     "3.00 GB in about 200 s");
     /* The leader's two followers and the new replica each take 3 MB/s of the throttle. */
     assert_json(judge_plan(0, SOUND, MOVE(0, 4, 2, 3), "--throttle 10MB/s --set rate=9MB/s"), "plan|time_s", "1000");
-    assert_json(judge_plan(0, SOUND, MOVE(0, 4, 2, 3), "--throttle 9MB/s --set rate=9MB/s"), "plan|time_s", "null");
+    const char *endless = judge_plan(3, SOUND, MOVE(0, 4, 2, 3), "--throttle 9MB/s --set rate=9MB/s");
+    assert_json(endless, "plan|time_s", "null");
+    assert_json(endless, "ok", "false");
+    assert_json(endless, "worse", "[]");
 }
 
 /* A plan's time is a closed form, for speed. The limit is in turn the throttle, a rack's link and a broker's.

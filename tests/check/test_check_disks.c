@@ -91,6 +91,24 @@ static void a_plan_whose_peak_does_not_fit_fails(void **state G_GNUC_UNUSED) {
                     "the plan overfills broker 1 (8.80 GB), broker 2 (8.80 GB)\n");
 }
 
+/* Dealt by count, 1 and 2 could each get one of the two logs of 4 GB, though 1 already holds 5 GB. */
+static void a_removal_gives_large_logs_to_the_brokers_with_room(void **state G_GNUC_UNUSED) {
+    const char *scenario =
+        "cluster: {brokers: 3, disk: 8.5GB}\n"
+        "topics: [{name: t, assignment: [[1], [2], [3], [3]], sizes: [5GB, 0, 4GB, 4GB], rate: 0/s}]\n";
+    const char *answer = check(0, scenario, "--remove 3 --ignore-topics t");
+    assert_json(answer, "overfull", "[]");
+    assert_json(answer, "plan|peak_disk_bytes", "8000000000");
+    assert_contains(fl_shell(3, "faultline check s.yaml --remove 3 --set cluster.disk=7GB").out, "add disk or brokers");
+}
+
+static void a_made_up_placement_is_said_to_avoid_brokers_that_are_down(void **state G_GNUC_UNUSED) {
+    fl_write_file("s.yaml", "{cluster: {brokers: 4}, topics: [{name: t, partitions: 4, replication.factor: 2}]}");
+    fl_output said = fl_shell(0, "faultline check s.yaml --set cluster.down=3 --remove 3");
+    assert_contains(said.out, "changes 0 partitions");
+    assert_contains(said.err, "is placed away from the brokers that are down");
+}
+
 static void an_upgrade_keeps_how_the_logs_start(void **state G_GNUC_UNUSED) {
     const char *scenario = "cluster: {brokers: 3, disk: 100GB}\nstart: {logs: empty}\n"
                            "topics: [{name: taps, partitions: 6, replication.factor: 3, rate: 5MB/s}]\n";
@@ -106,6 +124,8 @@ int main(void) {
         folder_test(the_time_to_full_is_that_of_a_run),
         folder_test(compacted_trimmed_and_tiered_topics_keep_their_local_size),
         folder_test(a_plan_whose_peak_does_not_fit_fails),
+        folder_test(a_removal_gives_large_logs_to_the_brokers_with_room),
+        folder_test(a_made_up_placement_is_said_to_avoid_brokers_that_are_down),
         folder_test(an_upgrade_keeps_how_the_logs_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -68,6 +68,13 @@ class Compare(unittest.TestCase):
         capped = run("capped.db", "--trials", "1", "--set", "retention.bytes=1000000")
         self.assertEqual(rows(capped)[0]["storage_bytes"], 8 * 1e6 * 2)
 
+    def test_storage_is_what_brokers_keep_of_tiered_and_compacted_topics(self):
+        tiered = ("--set", "remote.storage.enable=true", "--set", "local.retention.ms=3600000")
+        self.assertAlmostEqual(rows(run("tiered.db", "--trials", "1", *tiered))[0]["storage_bytes"], 70_000 * 3600 * 2)
+        for name, key in (("compacted", "cleanup.policy=compact"), ("trimmed", "trimmed=true")):
+            small = run(f"{name}.db", "--trials", "1", "--set", key, "--set", "segment.bytes=10000000")
+            self.assertAlmostEqual(rows(small)[0]["storage_bytes"], 8 * 1e7 * 2)
+
     def test_requirements_set_the_exit_status(self):
         page = faultline("compare", database, "--require", "a.b<c.p_loss<50%").stdout
         self.assertIn(f"'{CLEAN}' is the cheapest policy", page)

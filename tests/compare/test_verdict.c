@@ -214,6 +214,8 @@ static void a_bad_requirement_is_refused_with_its_cause(void **state) {
                                      {"lost<-1", "a number"},
                                      {"lost<5%", "a number"},
                                      {"unwritable<5m", "5m/y"},
+                                     {"unwritable<5m/year", "5m/y for the average, or 5m/year@5%"},
+                                     {"unreadable < 1h30m / Year", "1h30m/y for the average"},
                                      {"longest_outage_s<5 parsecs", "a time"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
@@ -221,6 +223,24 @@ static void a_bad_requirement_is_refused_with_its_cause(void **state) {
         assert_int_equal(error->code, FL_ERROR_INPUT);
         assert_contains(error->message, cases[i][1]);
     }
+}
+
+static void a_yearly_time_is_an_average_unless_it_says_how_often(void **state) {
+    (void)state;
+    g_autoptr(fl_comparison) comparison = study((truth[]){{.minutes = 5}}, 1, 2, 1);
+    char *texts[] = {"unwritable<5m/y", "unwritable<5m/year@5%", "available>99.9%/year", "unwritable<0.1%/year", NULL};
+    g_autoptr(GArray) parsed = fl_parse_requirements(texts, comparison, NULL);
+    for (guint i = 0; texts[i]; i++) {
+        g_autofree char *said = fl_say_requirement(comparison, &g_array_index(parsed, fl_requirement, i));
+        assert_contains(said, i ? "in 1 year, in all but 5% of years." : "under 5 minutes in 1 year, on average.");
+    }
+}
+
+static void hopeless_work_is_not_counted_out(void **state) {
+    (void)state;
+    g_autoptr(fl_comparison) comparison = study((truth[]){{.minutes = 5}}, 1, 2, 1);
+    assert_string_equal(fl_say_effort(comparison, 4100).text, "about 4,100 trials might tell");
+    assert_string_equal(fl_say_effort(comparison, 3.1e25).text, "no run is likely to tell");
 }
 
 static void numbers_round_without_misleading(void **state) {
@@ -247,6 +267,8 @@ int main(void) {
         cmocka_unit_test(a_requirement_is_met_only_with_confidence),
         cmocka_unit_test(one_random_trial_settles_nothing),
         cmocka_unit_test(a_bad_requirement_is_refused_with_its_cause),
+        cmocka_unit_test(a_yearly_time_is_an_average_unless_it_says_how_often),
+        cmocka_unit_test(hopeless_work_is_not_counted_out),
         cmocka_unit_test(numbers_round_without_misleading),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,6 +49,23 @@ static void the_other_policies_figures_are_those_of_their_incidents(void **state
     assert_in_order(story("a.db"), (const char *[]){"was cut off", "Each policy", "all 0 30", lost, NULL});
 }
 
+static void a_cut_names_its_other_side(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{rack: b}", "was cut off from rack b ('cut')."},
+        {"{broker: [2, 3], controller: 1}", "was cut off from brokers 2 and 3, and from controller 1 ('cut')."},
+        {"[brokers, clients]", "was cut off from brokers and clients ('cut')."}};
+    fl_write_file("s.yaml", "cluster: {brokers: 3, racks: [a, b, c]}\nduration: 1h\n"
+                            "topics: [{name: t, assignment: [[1, 2, 3]], rate: 10/s}]\n"
+                            "faults: [{name: cut, kind: isolate, broker: 1, at: 1m, for: 5m}]\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        fl_shell(0, "faultline run s.yaml -o a.db --force --set 'faults.cut.from=%s'", cases[i][0]);
+        assert_contains(story("a.db"), cases[i][1]);
+    }
+    fl_shell(0, "faultline run s.yaml -o a.db --force");
+    assert_contains(story("a.db"), "was cut off ('cut').");
+}
+
 static void the_list_is_the_worst_of_each_kind(void **state) {
     (void)state;
     fl_shell(0, "faultline run " EVERYTHING " --plain -o a.db");
@@ -161,6 +178,7 @@ int main(void) {
         folder_test(an_unclean_election_is_told_from_the_first_fault_to_the_lost_offsets),
         folder_test(an_outage_says_who_was_passed_over_and_when_the_quorum_was_gone),
         folder_test(the_other_policies_figures_are_those_of_their_incidents),
+        folder_test(a_cut_names_its_other_side),
         folder_test(the_list_is_the_worst_of_each_kind),
         folder_test(what_was_not_kept_is_played_again_and_the_file_is_left_alone),
         folder_test(every_story_is_short_and_accounts_for_its_partitions_loss),

@@ -41,6 +41,16 @@ static void new_brokers_get_an_even_share_within_their_racks(void **state G_GNUC
     assert_string_equal(loads(), "30|1,2,3,4,5,6,7,8,9,10,11,12");
 }
 
+static void a_new_broker_takes_the_rack_of_one_that_leaves(void **state G_GNUC_UNUSED) {
+    for (int hour = 1; hour <= 9; hour += 8) {
+        play(fl_format_text(
+            TWELVE "faults: [{kind: add_broker, broker: 21, at: %dh}, {kind: remove_broker, broker: 6, at: 5h}]",
+            hour));
+        assert_string_equal(fl_rows("s.db", "SELECT rack FROM nodes WHERE node = 21"), "rack-3");
+        assert_string_equal(loads(), "30|1,2,3,4,5,7,8,9,10,11,12,21");
+    }
+}
+
 static void a_removed_broker_is_drained_and_then_left_alone(void **state G_GNUC_UNUSED) {
     play(TWELVE "faults: [{kind: remove_broker, broker: [1, 2], at: 1h}, {kind: crash, broker: all, at: 9h, for: 1m}]");
     assert_string_equal(loads(), "30|3,6,9,12\n40|4,5,7,8,10,11");
@@ -195,6 +205,7 @@ static void what_cannot_be_done_is_refused_or_remarked_on(void **state G_GNUC_UN
 int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(new_brokers_get_an_even_share_within_their_racks),
+        folder_test(a_new_broker_takes_the_rack_of_one_that_leaves),
         folder_test(a_removed_broker_is_drained_and_then_left_alone),
         folder_test(check_plans_the_removal_that_a_run_plays),
         folder_test(a_replacement_takes_as_long_as_its_throttle_says),
