@@ -100,8 +100,10 @@ bool fl_act(fl_agenda *agenda, const fl_task *task) {
     fl_sim *sim = agenda->sim;
     const fl_fault *fault = &agenda->faults[task->fault];
     const fl_fault_type *type = fl_type_of(fault);
-    if ((fl_active_controller(sim) == FL_NO_NODE && (!type->needs_controller || type->needs_controller(fault))) ||
-        (type->resizes && agenda->resizing)) {
+    bool asks_cluster = !type->needs_controller || type->needs_controller(fault);
+    bool gets_through = type->resizes ? fl_active_controller(sim) != FL_NO_NODE && !agenda->resizing
+                                      : fl_admin_gets_through(sim, fault->kind == FL_FAULT_SET);
+    if (asks_cluster && !gets_through) {
         return false;
     }
     fl_sim_begin(sim, fl_sim_now(sim), task->cause);

@@ -32,7 +32,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
         .holds = absent,
         .absent = absent,
         .logs = down ? FL_LOGS_CLOSED : FL_LOGS_OPEN,
-        .up_at = sometime_before(words[0]),
+        .up_at = -1 - fl_quantile(&sim->config.uptime, fl_unit(words[0])),
         .flushed_at = sim->cluster->starts_empty ? 0 : -FL_YEAR,
         .silent_since = FL_NEVER,
         .fenced = down,

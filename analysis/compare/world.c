@@ -16,6 +16,7 @@ static const char *const assumed_paths[] = {
     "cluster.*bandwidth",
     "cluster.*latency",
     "cluster.startup",
+    "cluster.uptime",
     "cluster.disk_full_delay",
     "cluster.restart_loop_delay",
     "cluster.recovery",

@@ -34,8 +34,8 @@ static fl_traced_strike *strike_at(const fl_trace *trace, guint place) {
 static void note_return(fl_trace *trace, int32_t node, fl_extent extent, fl_time time) {
     if (trace->returning[node]) {
         fl_time *ends = strike_at(trace, trace->returning[node])->ends;
-        ends[extent] =
-            fl_min(ends[extent], fl_max(ends[FL_UNTIL_IT_ENDED], time - trace->policy->cluster.config.startup));
+        fl_time startup = fl_quantile(&trace->policy->cluster.config.startup, 0.5);
+        ends[extent] = fl_min(ends[extent], fl_max(ends[FL_UNTIL_IT_ENDED], time - startup));
     }
 }
 

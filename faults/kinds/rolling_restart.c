@@ -11,6 +11,9 @@ typedef struct {
     int slot;
 } obstacle;
 
+/* Followers take a fetch to rejoin, and whoever rolls polls for that. */
+static const uint32_t longest_notice = FL_SECOND;
+
 static const obstacle none = {FL_NO_NODE, FL_NO_PARTITION, FL_NO_SLOT};
 
 /* Of the task's batch, as places in the target's order. */
@@ -166,7 +169,9 @@ bool fl_roll_resume(fl_agenda *agenda, fl_task *task) {
     obstacle found = find_obstacle(agenda->sim, fault, task);
     if (found.node == FL_NO_NODE) {
         bool rejoined = task->kind == FL_TASK_REJOIN;
-        plan_batch(agenda, *task, task->member + rejoined, now + (rejoined ? fault->rolling_restart.delay : 0));
+        int32_t node = fault->target.members[first_place(fault, task)];
+        fl_time wait = rejoined ? fault->rolling_restart.delay + fl_jitter(agenda->sim, node, now, longest_notice) : 0;
+        plan_batch(agenda, *task, task->member + rejoined, now + wait);
         return true;
     }
     if (now < task->duration) {

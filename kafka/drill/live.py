@@ -51,6 +51,7 @@ async def play(story: Story, directory: Path, tool_output: Path | None) -> Trace
 
     histories, events = read_metadata(cluster, start)
     events += [(clock - start, each.node.id, what) for each in cluster.servers for clock, what in each.history]
+    events += [(ready - start, each.node.id, "ready") for each in cluster.servers for _, ready in each.starts()]
     run, groups = settle(cluster, start, histories)
     return Trace(
         policy=story.policy,
@@ -59,11 +60,7 @@ async def play(story: Story, directory: Path, tool_output: Path | None) -> Trace
         rates={topic.name: topic.rate for topic in story.written_topics()},
         startups=[round(startup, 2) for server in cluster.servers for startup in server.startups()],
         longest_stall=round(longest_stall, 2),
-        nodes=[
-            (round(when, 3), node, what)
-            for when, node, what in sorted(events)
-            if when > 0 or what == "active controller"
-        ],
+        nodes=[(round(when, 3), node, what) for when, node, what in sorted(events)],
         run=run,
         groups=groups,
         writeback=story.writeback,

@@ -27,6 +27,8 @@ READY = re.compile(
     r"|Creating /brokers/ids/|Kafka Server started|binding to port)",
     re.MULTILINE,
 )
+# A restarted controller says that it has started only after an election, which is no part of its startup.
+VOTING = re.compile(r"^(\S+) .*(?:Completed transition to|binding to port)", re.MULTILINE)
 SERVING = re.compile(r"Kafka Server started|\[KafkaServer id=\d+\] started")
 
 
@@ -180,7 +182,12 @@ class Server:
         )
         return [Outage(*spell) for spell in zip(exits, [*launches[1:], float("inf")], strict=False)]
 
+    def starts(self, first: int = 0) -> list[tuple[float, float]]:
+        """When each process from the `first` on was launched, and when it could register or vote, if ever."""
+        sign = READY if self.node.broker else VOTING
+        ready = [(launch, sign.search(log.read_text())) for launch, log in self._runs[first:]]
+        return [(launch, datetime.fromisoformat(line[1]).timestamp()) for launch, line in ready if line]
+
     def startups(self) -> list[float]:
-        """How long each restart took, from the launch until the server could register or vote."""
-        ready = [(launch, READY.search(log.read_text())) for launch, log in self._runs[not self.node.spare :]]
-        return [datetime.fromisoformat(line[1]).timestamp() - launch for launch, line in ready if line]
+        """How long each restart took."""
+        return [ready - launch for launch, ready in self.starts(first=not self.node.spare)]

@@ -11,7 +11,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from statistics import median
 
 from . import DrillError
 from .outages import Outage, join_outages
@@ -21,6 +20,7 @@ PROGRAM = os.environ.get("FAULTLINE_PROGRAM", "faultline")
 
 # Each with the prefix of the broker's settings for it.
 INTERNAL_TOPICS = {"__consumer_offsets": "offsets.topic", "__transaction_state": "transaction.state.log"}
+TIMERS_LEAD_S = 0.1  # A ZooKeeper-mode broker sets its timers just before it registers.
 CHANGES = {"election", "unclean_election", "offline", "isr_shrink", "isr_expand", "elr_change", "reassignment"}
 
 
@@ -98,9 +98,12 @@ def _layout(database: sqlite3.Connection, policy: str) -> Layout:
 
 
 def simulate(story: Path, trace: Trace, trials: int) -> list[Run]:
-    """One run for each trial, of a cluster like the drill's, whose servers start as fast as its own did."""
+    """One run for each trial, of a cluster like the drill's, whose servers start as its own did."""
     policy = trace.policy
-    settings = [f"cluster.startup={median(trace.startups or [0]):.3f}s", "producers=1", "start.logs=empty"]
+    startups = ", ".join(f"{startup}s" for startup in trace.startups or [0])
+    settings = [f"cluster.startup={{empirical: [{startups}]}}", "producers=1", "start.logs=empty"]
+    if uptimes := trace.uptimes:
+        settings.append(f"cluster.uptime={{uniform: [{min(uptimes)}s, {max(uptimes) + TIMERS_LEAD_S:.3f}s]}}")
     settings += [f"cluster.writeback={trace.writeback}s"] if trace.writeback is not None else []
     options = ["--trials", str(trials), "--outages", *(f"--set={setting}" for setting in settings)]
     with results(story, *options) as database:

@@ -101,12 +101,17 @@ class Trace:
     rates: dict[str, float]  # records a second, by topic
     startups: list[float]  # of each restart, in seconds
     longest_stall: float  # the latest that the harness's own timer fired; a stalled machine spoils the timings
-    nodes: list[tuple[float, int, str]]  # what happened to the servers, for the reader; it is not compared
+    nodes: list[tuple[float, int, str]]  # what happened to the servers, from their first launch; it is not compared
     run: Run
     groups: dict[str, GroupRun] = field(default_factory=dict)
     keyless: list[str] = field(default_factory=list)  # topics
     throttled: bool = False
     writeback: float | None = None
+
+    @property
+    def uptimes(self) -> list[float]:
+        """How long before the story each broker registered, and was unfenced. It sets its timers in between."""
+        return [-time for time, _, what in self.nodes if time < 0 and what in ("register", "unfence")]
 
     @property
     def written(self) -> list[str]:

@@ -47,17 +47,30 @@ FL_RARE bool fl_followers_back_off(const fl_visit *visit) {
 }
 
 /* Partition.maybeExpandIsr runs at a fetch. One that was under way may wait for records, and one that came too early
- * for a new leader has backed off. Most of a follower's partitions share one fetch. */
+ * for a new leader has backed off. A follower's partitions on one leader share a fetch, unless some miss it. */
+static fl_time time_to_fetch(const fl_visit *visit, int slot, fl_time since, bool new_leader) {
+    const fl_sim *sim = visit->sim;
+    int32_t node = visit->nodes[slot];
+    bool zookeeper = sim->cluster->mode == FL_ZOOKEEPER; /* There a broker begins to fetch only once it is admitted. */
+    uint32_t most = (uint32_t)(new_leader ? fetch_backoff + fetch_wait : zookeeper ? fetch_backoff : fetch_wait);
+    uint64_t key = (fl_partition_key(sim, visit->index) + (uint64_t)slot) ^ (uint64_t)since << 4;
+    fl_time kind = fl_jitter(sim, node, since + 1, 3);
+    if (kind == 2 && fl_race(sim, ~key, 3) == 0) {
+        return fl_race(sim, key, most);
+    }
+    fl_time fetcher = kind ? since + 2 + sim->cluster->nodes[visit->nodes[visit->state->leader]].id : since;
+    return fl_skewed_jitter(sim, node, fetcher, most);
+}
+
 FL_RARE fl_slot_set fl_fetched_since_admission(const fl_visit *visit, fl_slot_set ready) {
     const fl_sim *sim = visit->sim;
-    fl_time leader_at = sim->nodes[visit->nodes[visit->state->leader]].admitted_at;
+    fl_partition_notes *notes = fl_notes(visit);
+    notes->elected_at = visit->elected ? sim->now : notes->elected_at;
+    fl_time leader_at = fl_max(sim->nodes[visit->nodes[visit->state->leader]].admitted_at, notes->elected_at);
     FL_EACH_SLOT(slot, ready) {
         fl_time own_at = sim->nodes[visit->nodes[slot]].admitted_at;
         fl_time since = fl_max(own_at, leader_at);
-        uint64_t key = (fl_partition_key(sim, visit->index) + slot) ^ (uint64_t)since << 4;
-        uint32_t most = (uint32_t)(own_at > leader_at ? fetch_wait : fetch_backoff);
-        bool shared = fl_race(sim, ~key, 4) != 0;
-        fl_time fetch_at = since + (shared ? fl_jitter(sim, visit->nodes[slot], since, most) : fl_race(sim, key, most));
+        fl_time fetch_at = since + time_to_fetch(visit, (int)slot, since, leader_at >= own_at);
         if (since && fetch_at > sim->now) {
             fl_visit_wake(visit, fetch_at, (int)slot);
             ready &= ~fl_slot_bit((int)slot);

@@ -6,7 +6,8 @@
 /* Followers stay in an idle partition's ISR long after they have stopped, but a write would remove them at the next
  * check. So they cost it no more than they would a busy one: the lag time, unless it cannot do without them. */
 FL_RARE static bool would_go_on_without(const fl_visit *visit, int leader, fl_slot_set stopped) {
-    bool overdue = leader == visit->state->leader && !fl_set_has(visit->stale, leader) && !visit->roles->proposed_isr;
+    bool overdue = leader == visit->state->leader && !fl_set_has(visit->stale, leader) && !visit->roles->proposed_isr &&
+                   visit->sim->controller != FL_NO_NODE;
     FL_EACH_SLOT(slot, stopped) {
         overdue &= fl_lag_deadline(visit, (int)slot) <= visit->sim->now && fl_is_at_log_end(visit, (int)slot);
     }

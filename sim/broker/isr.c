@@ -76,9 +76,11 @@ bool fl_isr_expand(fl_visit *visit) {
             ready |= fl_slot_bit((int)slot);
         }
     }
-    /* A fraction of a second matters only in a race: with another follower, or with the end of an old session. */
+    /* A fraction of a second matters only in an outage or a race: with another follower, or with the end of an old
+     * session. A new leader takes longer. */
     fl_slot_set missing = state->assigned & ~state->isr;
-    if (missing & (missing - 1) || ready & ~visit->serving) {
+    if (ready && (missing & (missing - 1) || ready & ~visit->serving || visit->elected || visit->waited ||
+                  visit->roles->status)) {
         ready = fl_fetched_since_admission(visit, ready);
     }
     if (!ready) {

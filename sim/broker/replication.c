@@ -71,6 +71,7 @@ static void make_leader(fl_visit *visit, int leader) {
         visit->replicas[leader].caught_up_at = -FL_NEVER;
         visit->roles->unheard = isr & ~fl_slot_bit(leader);
         visit->lingering &= isr;
+        visit->elected = true;
         if (fl_log_lacks_acked(visit, leader)) {
             fl_note_doomed_records(visit);
         }

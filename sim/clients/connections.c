@@ -153,11 +153,30 @@ static void unblock(fl_sim *sim, fl_connection *connection) {
     }
 }
 
+/* SocketServer reads no request until it has answered the last. */
+FL_RARE static void park_behind(const fl_visit *visit, fl_connection *connection) {
+    connection->read_at = connection->behind++ ? connection->read_at : visit->sim->now - 1;
+    fl_notes(visit)->queued_at = visit->sim->now;
+}
+
+static bool is_behind(const fl_visit *visit, const fl_connection *connection) {
+    return connection->behind && fl_notes(visit)->queued_at > connection->read_at;
+}
+
+FL_RARE static void unpark_ahead(const fl_visit *visit, fl_connection *connection) {
+    connection->behind -= is_behind(visit, connection);
+    connection->behind = connection->parked - connection->jams - 1 > connection->behind ? connection->behind : 0;
+    fl_notes(visit)->queued_at = 0;
+}
+
 void fl_park_requests(const fl_visit *visit) {
     fl_connection *connection = fl_connection_to(visit, visit->roles->target);
     visit->roles->parked = true;
     if (!connection) {
         return;
+    }
+    if (connection->held && connection->parked > connection->jams && connection->held_from < visit->sim->now) {
+        park_behind(visit, connection);
     }
     block(visit->sim, connection);
     if (connection->held_from > visit->sim->now) {
@@ -166,8 +185,12 @@ void fl_park_requests(const fl_visit *visit) {
 }
 
 void fl_unpark_requests(const fl_visit *visit, int slot) {
+    fl_connection *connection = fl_connection_to(visit, slot);
     visit->roles->parked = false;
-    unblock(visit->sim, fl_connection_to(visit, slot));
+    if (connection && connection->behind) {
+        unpark_ahead(visit, connection);
+    }
+    unblock(visit->sim, connection);
 }
 
 FL_RARE void fl_jam_connection(const fl_visit *visit, int slot) {
@@ -227,6 +250,10 @@ FL_RARE bool fl_request_outlives_isr(const fl_visit *visit) {
         return false;
     }
     fl_time timed_out = fl_tick_after(connection->held_from, fl_from_ms(config->request_timeout_ms), refused_at);
+    if (is_behind(visit, connection) &&
+        fl_notes(visit)->queued_at > timed_out - fl_from_ms(config->request_timeout_ms)) {
+        return false;
+    }
     if (timed_out > visit->sim->now) {
         fl_visit_wake(visit, timed_out, roles->target);
     }

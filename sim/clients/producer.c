@@ -206,6 +206,7 @@ static bool backs_off(const fl_visit *visit, bool reached, int former) {
     if (silent) {
         fl_note_unanswered(visit, former);
     }
+    bool asked = roles->retrying && !roles->refused;
     bool retrying = reached ? !fl_retries_now(visit) : !silent && !visit->topic->internal;
     if (!reached) {
         bool refused = fl_set_has(roles->leading & ~visit->no_producer, roles->target);
@@ -214,7 +215,8 @@ static bool backs_off(const fl_visit *visit, bool reached, int former) {
         }
         roles->refused = refused;
     }
-    visit->topic->retrying_count += retrying - roles->retrying;
+    /* NOT_ENOUGH_REPLICAS is no InvalidMetadataException. */
+    visit->topic->asking_count += (retrying && !roles->refused) - asked;
     return roles->retrying = retrying;
 }
 

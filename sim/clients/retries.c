@@ -25,6 +25,10 @@ fl_time fl_next_dial_timeout(const fl_sim *sim, fl_client client, fl_time timed_
                : next_attempt(sim, timed_out, client == FL_CLIENT_JAVA ? FL_FIRST_DIAL : FL_DIAL_MAX, FL_DIAL_MAX);
 }
 
+fl_time fl_longest_dial(const fl_sim *sim, uint64_t key) {
+    return fl_min(FL_DIAL_MAX / 100 * (80 + fl_race(sim, key, 41)), FL_DIAL_MAX);
+}
+
 /* NetworkClient.leastLoadedNode picks among all, and dials no other while any dial is under way. The sender is dialling
  * its silent leader too; if that times out first, it dials it again, for twice as long. */
 fl_time fl_time_lost_dialling(const fl_sim *sim, uint64_t key, int32_t leader) {

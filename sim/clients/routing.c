@@ -70,7 +70,8 @@ static const fl_unanswered *unanswered_on_connection(const fl_visit *visit, fl_t
 }
 
 /* NetworkClient.handleTimedOutRequests counts from when a request was sent, and it may have waited for a follower
- * before its broker fell silent. A producer that turns to a silent broker has no request there, and only dials. */
+ * before its broker fell silent. A producer that turns to a silent broker has no request there, and only dials; so
+ * does one that was being refused connections. */
 FL_RARE void fl_note_unanswered(const fl_visit *visit, int former) {
     const fl_sim *sim = visit->sim;
     int8_t target = visit->roles->target;
@@ -84,6 +85,9 @@ FL_RARE void fl_note_unanswered(const fl_visit *visit, int former) {
         const fl_unanswered *other = unanswered_on_connection(visit, silent_since);
         bool connected = metadata_node(sim, visit->partition->topic) == visit->nodes[target];
         sent_at = other ? other->sent_at : connected ? sim->now : sim->now - request_timeout(visit) - 1;
+    } else if (visit->roles->retrying && !visit->roles->refused &&
+               sim->nodes[visit->nodes[target]].phase < FL_SERVING && layout_of(visit)->client == FL_CLIENT_JAVA) {
+        sent_at += fl_max(fl_longest_dial(sim, visit->topic->key ^ (uint64_t)silent_since) - request_timeout(visit), 0);
     } else if (visit->roles->status & FL_UNWRITABLE && !visit->roles->retrying && target == former) {
         const fl_connection *connection = fl_connection_to(visit, target);
         fl_time held_from = connection && connection->held ? connection->held_from : 0;
@@ -103,7 +107,7 @@ static fl_time time_out_of_silence(const fl_visit *visit, fl_time sent_at) {
             fl_time_lost_dialling(sim, visit->topic->key ^ (uint64_t)sent_at, visit->nodes[visit->roles->target]);
     }
     /* One that is already retrying another partition asks again and again. */
-    if (visit->topic->retrying_count || timed_out >= sim->now) {
+    if (visit->topic->asking_count || timed_out >= sim->now) {
         return timed_out;
     }
     /* A paused broker's host takes the connection, and it is ApiVersions that times out. */
@@ -125,6 +129,9 @@ FL_RARE static fl_time reroute_time(const fl_visit *visit, fl_time unanswered_si
     if (!visit->roles->rerouting || notes->reroute_at < sim->now) {
         fl_time max_age = fl_max(fl_from_ms(config->metadata_max_age_ms), 1);
         notes->reroute_at = fl_tick_after(visit->topic->refresh_origin, max_age, sim->now);
+    }
+    if (visit->topic->asking_count) {
+        notes->reroute_at = fl_min(notes->reroute_at, sim->now + FL_RETRY_BACKOFF);
     }
     if (!silent && !fl_set_has(visit->roles->leading, visit->roles->target)) {
         /* The wait ends in an error. Its backlog must not reach a new leader that the same fault is about to strike. */
@@ -180,7 +187,7 @@ FL_RARE static void jam_new_leader(const fl_visit *visit) {
     bool stuck = roles->rerouting && fl_is_idempotent(visit) && layout_of(visit)->client == FL_CLIENT_JAVA &&
                  visit->partition->rate > 0 && sim->nodes[visit->nodes[roles->target]].silent_since != FL_NEVER &&
                  sim->now < notes->unanswered.sent_at + request_timeout(visit);
-    bool heard = roles->jamming || notes->reroute_at == sim->now || visit->topic->retrying_count;
+    bool heard = roles->jamming || notes->reroute_at == sim->now || visit->topic->asking_count;
     fl_jam_connection(visit, stuck && heard ? visit->state->leader : FL_NO_SLOT);
     if (stuck) {
         fl_visit_wake(visit, heard ? notes->unanswered.sent_at + request_timeout(visit) : notes->reroute_at,
@@ -188,11 +195,44 @@ FL_RARE static void jam_new_leader(const fl_visit *visit) {
     }
 }
 
+/* NetworkClient.leastLoadedNode may pick a zombie, which tells the producer nothing new. */
+static void hear_news(fl_sim *sim, int32_t index) {
+    const fl_partition *partition = &sim->partitions[index];
+    int32_t node = fl_slot_node(sim->cluster, index, partition->roles.target);
+    fl_time key = (fl_time)sim->topics[partition->topic].key ^ sim->now;
+    if (!answers(sim, node) || fl_jitter(sim, node, key, (uint32_t)fl_max(fl_original_brokers(sim->cluster), 2))) {
+        sim->notes[index].reroute_at = fl_min(sim->notes[index].reroute_at, sim->now + FL_RETRY_BACKOFF);
+        fl_note_for_visit(sim, index);
+    }
+}
+
+/* Metadata.update: the answer that names one partition's new leader names the whole topic's. */
+FL_RARE static void refresh_topic(const fl_visit *visit) {
+    fl_sim *sim = visit->sim;
+    const fl_topic *topic = layout_of(visit);
+    if (visit->topic->refreshed_at == sim->now || visit->partition->rate == 0) {
+        return;
+    }
+    visit->topic->refreshed_at = sim->now;
+    for (int32_t index = topic->first_partition; index < topic->first_partition + topic->partition_count; index++) {
+        if (sim->partitions[index].roles.rerouting) {
+            hear_news(sim, index);
+        }
+    }
+}
+
 void fl_find_target(const fl_visit *visit) {
     fl_roles *roles = visit->roles;
     int8_t leader = visit->state->leader;
-    roles->rerouting = roles->target != leader && roles->target != FL_NO_SLOT && stays_with(visit, roles->target);
-    if (!roles->rerouting && roles->target != leader) {
+    bool rerouting = roles->target != leader && roles->target != FL_NO_SLOT && stays_with(visit, roles->target);
+    if (rerouting != roles->rerouting) {
+        visit->topic->rerouting_count += rerouting ? 1 : -1;
+        roles->rerouting = rerouting;
+    }
+    if (!rerouting && roles->target != leader) {
+        if (visit->topic->rerouting_count) {
+            refresh_topic(visit);
+        }
         roles->target = leader;
         if (visit->sim->abnormal > 1 && leader != FL_NO_SLOT && answers(visit->sim, visit->nodes[leader])) {
             visit->topic->unanswered_as_of = 0;
@@ -275,9 +315,7 @@ void fl_producers_disconnect(fl_sim *sim, int32_t node) {
             connected = partition->topic == topic ? connected : is_connected(sim, partition->topic, node);
             topic = partition->topic;
             if (connected) {
-                fl_partition_notes *notes = &sim->notes[held->partition];
-                notes->reroute_at = fl_min(notes->reroute_at, sim->now + FL_RETRY_BACKOFF);
-                fl_note_for_visit(sim, held->partition);
+                hear_news(sim, held->partition);
             }
         }
     }

@@ -74,7 +74,8 @@ typedef struct {
     double rack_bandwidth;            /* bytes a second into a rack from other racks; INFINITY by default */
     double zone_bandwidth;            /* likewise between zones */
     double recovery;                  /* bytes a second that a broker scans after an unclean exit */
-    fl_time startup;                  /* from a fault's end until the process is up */
+    fl_distribution startup;          /* from a fault's end until the process is up */
+    fl_distribution uptime;           /* of a broker as the trial starts */
     fl_distribution writeback;        /* a power cut loses what was appended this long before it */
     double disk;                      /* bytes on each broker, split equally among its directories; or INFINITY */
     fl_distribution disk_full_delay;  /* until someone doubles a disk that is full */

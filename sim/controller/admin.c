@@ -9,6 +9,7 @@
 #include "sim/metadata/next_election.h"
 #include "sim/node/disk_space.h"
 #include "sim/node/update.h"
+#include "sim/state/links.h"
 
 int32_t fl_active_controller(const fl_sim *sim) {
     return sim->controller;
@@ -16,6 +17,27 @@ int32_t fl_active_controller(const fl_sim *sim) {
 
 int32_t fl_leader_of(const fl_sim *sim, int32_t partition) {
     return fl_slot_node(sim->cluster, partition, sim->partitions[partition].state.leader);
+}
+
+static bool takes_requests(const fl_sim *sim, int32_t node) {
+    const fl_broker *broker = &sim->nodes[node];
+    return broker->phase >= FL_SERVING && broker->heartbeating && !broker->fenced &&
+           !(fl_cut_from(sim, node) & FL_FROM_CLIENTS);
+}
+
+/* ForwardingManager: any broker passes a request on. With ZooKeeper, the client must reach the controller itself, but
+ * any broker writes a topic's settings (ZkAdminManager). */
+bool fl_admin_gets_through(const fl_sim *sim, bool sets_topics) {
+    bool zookeeper = sim->cluster->mode == FL_ZOOKEEPER;
+    if (zookeeper && !sets_topics) {
+        return sim->controller != FL_NO_NODE && !(fl_cut_from(sim, sim->controller) & FL_FROM_CLIENTS);
+    }
+    for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
+        if (takes_requests(sim, node)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void fl_admin_reassign(fl_sim *sim, fl_move move, double throttle) {

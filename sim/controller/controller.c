@@ -10,15 +10,50 @@
 #include "sim/node/walks.h"
 #include "sim/state/health.h"
 
-/* AssignmentsManager waits this long before it names a new directory. */
-static const fl_time dir_assignment_time = 100 * FL_MILLISECOND;
+/* AssignmentsManager waits 100 ms before it names a new directory, while the broker goes on starting. That came before
+ * the unfencing in 4 of our 12 drills. */
+static const fl_time earliest_dir_assignment = -50 * FL_MILLISECOND;
+static const uint32_t dir_assignment_spread = 150 * FL_MILLISECOND;
 
 /* Why a broker leaves its ISRs and, in ZooKeeper mode, how. */
 typedef struct {
     fl_reason reason;
     bool keeps_last_leaderships; /* a stopping broker keeps those that no other can take over cleanly */
-    bool deposed_first;          /* a new controller takes dead replicas offline before it holds elections */
 } departure;
+
+/* ZkReplicaStateMachine.removeReplicasFromIsr elects nobody, and leaves any other dead leader in its place. */
+static void take_offline(fl_visit *visit, fl_proposal *proposal, fl_reason reason, int slot) {
+    fl_slot_set usable = visit->usable;
+    visit->usable = fl_slot_bit(visit->state->leader) & ~proposal->leaving;
+    fl_change_partition(visit, proposal, reason, slot);
+    visit->usable = usable;
+}
+
+/* KafkaController.onReplicasBecomeOffline, for one of the brokers that were found dead together. An election drops all
+ * of them from the ISR at once. It comes first, unless the controller is new: then it comes after the last. */
+static void fail_replica(fl_visit *visit, int slot, const void *reason) {
+    const fl_sim *sim = visit->sim;
+    const fl_partition_state *state = visit->state;
+    fl_proposal proposal = {.leaving = fl_slot_bit(slot) & state->isr, .joining = FL_NO_SLOT, .bump_epoch = true};
+    fl_reason why = *(const fl_reason *)reason;
+    if (!proposal.leaving) {
+        return;
+    }
+    fl_slot_set others = 0;
+    FL_EACH_SLOT(other, state->isr & ~visit->usable) {
+        others |= sim->nodes[visit->nodes[other]].session_lost ? fl_slot_bit((int)other) : 0;
+    }
+    bool led = state->leader != FL_NO_SLOT && !fl_set_has(others | proposal.leaving, state->leader);
+    bool electable = state->isr & visit->usable || (visit->topic->policy.unclean && state->assigned & visit->usable);
+    if (!led && (sim->nodes[visit->nodes[slot]].found_dead || (others && !electable))) {
+        take_offline(visit, &proposal, why, slot);
+        if (others) {
+            return;
+        }
+    }
+    proposal.leaving |= led ? 0 : others;
+    fl_change_partition(visit, &proposal, why, slot);
+}
 
 /* ReplicationControlManager.generateLeaderAndIsrUpdates, for a replica that is no longer usable. If it led, the same
  * change elects its successor (election_policy.c). */
@@ -33,12 +68,6 @@ static void leave_isr(fl_visit *visit, int slot, const void *detail) {
     if (!proposal.leaving || (how->keeps_last_leaderships && leads && !(state->isr & visit->usable))) {
         return;
     }
-    if (how->deposed_first && leads) {
-        fl_slot_set usable = visit->usable;
-        visit->usable = 0;
-        fl_change_partition(visit, &proposal, how->reason, slot);
-        visit->usable = usable;
-    }
     fl_change_partition(visit, &proposal, how->reason, slot);
     if (leads && how->reason == FL_REASON_SHUTDOWN) {
         fl_back_off_at_handover(visit, slot);
@@ -48,7 +77,11 @@ static void leave_isr(fl_visit *visit, int slot, const void *detail) {
 static void leave_isrs(fl_sim *sim, int32_t node, fl_reason reason) {
     const fl_broker *broker = &sim->nodes[node];
     bool gently = sim->cluster->mode == FL_ZOOKEEPER && reason == FL_REASON_SHUTDOWN && !broker->fenced;
-    fl_visit_departing(sim, node, leave_isr, &(departure){reason, gently, broker->found_dead});
+    if (sim->cluster->mode == FL_ZOOKEEPER && reason == FL_REASON_FENCED) {
+        fl_visit_departing(sim, node, fail_replica, &reason);
+    } else {
+        fl_visit_departing(sim, node, leave_isr, &(departure){reason, gently});
+    }
 }
 
 /* ReplicationControlManager.handleBrokerShutdown, unclean: one that may have lost data is no longer an eligible leader.
@@ -101,7 +134,7 @@ static void fence(fl_sim *sim, int32_t node, fl_reason reason) {
     fl_broker *broker = &sim->nodes[node];
     fl_emit(sim, FL_EVENT_FENCE, reason, node);
     broker->fenced = true;
-    broker->shutting_down = broker->session_lost = false;
+    broker->shutting_down = broker->session_lost = broker->haunts = false;
     fl_update_health(sim, node);
     leave_isrs(sim, node, reason);
     broker->found_dead = false;
@@ -138,8 +171,9 @@ void fl_controller_offer_leaderships(fl_sim *sim, int32_t node) {
 /* ReplicationControlManager.handleBrokerUnfenced: holds an election for every partition without a leader. */
 static void unfence(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
-    if (broker->fresh_until == FL_NEVER) {
-        broker->fresh_until = sim->now + dir_assignment_time;
+    if (broker->fresh_until == FL_NEVER && !broker->haunts) {
+        broker->fresh_until =
+            sim->now + earliest_dir_assignment + fl_jitter(sim, node, sim->now, dir_assignment_spread);
     }
     fl_controller_admit(sim, node);
     fl_controller_offer_leaderships(sim, node);

@@ -7,6 +7,7 @@
 #include "sim/node/process.h"
 #include "sim/node/quorum.h"
 #include "sim/state/health.h"
+#include "sim/state/links.h"
 
 static const fl_time fence_gap = 10 * FL_MILLISECOND;
 static const fl_time first_retry = 100 * FL_MILLISECOND;
@@ -42,7 +43,7 @@ static fl_time fence_time(const fl_sim *sim, fl_time end) {
 /* The first attempt to register at or after `time`. A process that is refused for too long exits, and is restarted. */
 static fl_time next_registration(const fl_sim *sim, const fl_broker *broker, fl_time time) {
     fl_time patience = fl_max(fl_from_ms(sim->config.initial_broker_registration_timeout_ms), 1);
-    fl_time cycle = patience + sim->config.startup;
+    fl_time cycle = patience + fl_quantile(&sim->config.startup, 0.5);
     fl_time up_at = fl_tick_before(broker->up_at, cycle, time);
     fl_time attempt = fl_tick_after(up_at, heartbeat_interval(sim), time - 1);
     if (!fl_has_rule(sim->rules, FL_RULE_STEADY_RETRY)) {
@@ -86,10 +87,37 @@ FL_RARE static void mind_cut(fl_sim *sim, int32_t node, bool in_contact) {
     bool cut = !in_contact && fl_is_running(broker) && sim->quorum_leader != FL_NO_NODE;
     broker->cut_off_at = !cut ? 0 : since ? since : fl_max(sim->now, 1);
     broker->heard_from = 0;
+    if (cut && !since && broker->heartbeating) {
+        broker->unsent_at = fl_tick_after(broker->heartbeat_origin, heartbeat_interval(sim), sim->now);
+        broker->orphan_at = FL_NEVER;
+    }
     if (in_contact) {
         fl_time sent_at = fl_tick_after(broker->heartbeat_origin, heartbeat_interval(sim), since);
         broker->hears_from = fl_time_of_getting_through(sim, node, since, raft_request_timeout);
         broker->heard_from = fl_time_of_getting_through(sim, node, sent_at, session_timeout(sim) / 2);
+        bool held = broker->unsent_at && broker->unsent_at < sim->now;
+        broker->orphan_at = held ? fl_time_of_orphan(sim, node, broker->unsent_at) : 0;
+    }
+}
+
+/* A heartbeat that went into a cut outlives its process, if its host stays up. */
+FL_RARE static fl_time next_orphan(const fl_sim *sim, int32_t node) {
+    const fl_broker *broker = &sim->nodes[node];
+    bool passes = broker->phase == FL_DOWN && broker->record == FL_NO_RECORD && sim->controller != FL_NO_NODE &&
+                  !broker->power_cuts && fl_reaches_voter(sim, node, sim->controller) &&
+                  sim->activated_at < broker->unsent_at;
+    return passes ? fl_time_of_orphan(sim, node, broker->unsent_at) : FL_NEVER;
+}
+
+/* BrokerHeartbeatManager.calculateNextBrokerState takes it for a live broker's. */
+static void hear_orphan(fl_sim *sim, int32_t node) {
+    fl_broker *broker = &sim->nodes[node];
+    broker->unsent_at = 0;
+    broker->has_session = true;
+    broker->last_heartbeat = sim->now;
+    if (broker->fenced) {
+        broker->haunts = true;
+        fl_controller_decide(sim, node, FL_UNFENCE);
     }
 }
 
@@ -111,7 +139,8 @@ static void review(fl_sim *sim, int32_t node) {
     if (awaits_fencing(broker) && sim->controller != FL_NO_NODE) {
         fl_schedule_by(sim, FL_TIMER_SESSIONS, fence_time(sim, session_end(sim, broker)));
     }
-    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_HEARTBEAT), in_contact ? next_contact(sim, broker) : FL_NEVER);
+    fl_time due = in_contact ? next_contact(sim, broker) : broker->unsent_at ? next_orphan(sim, node) : FL_NEVER;
+    fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_HEARTBEAT), due);
 }
 
 /* Every active broker must report that it has seen the leaders move, so a dead one holds a shutdown back. So does one
@@ -146,8 +175,8 @@ static void ask_to_stop(fl_sim *sim, int32_t node) {
 
 static void heartbeat(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
-    if (sim->now < broker->heard_from) {
-        fl_metadata_exchange(sim, node);
+    if (broker->phase == FL_DOWN || sim->now < broker->heard_from) {
+        (broker->phase == FL_DOWN ? hear_orphan : fl_metadata_exchange)(sim, node);
         review(sim, node);
         return;
     }
@@ -203,6 +232,8 @@ static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
     fl_broker *broker = &sim->nodes[node];
     if (record == FL_REGISTER) {
         broker->reported_dirs = 0;
+        broker->unsent_at = 0;
+        broker->haunts = false;
         fl_update_health(sim, node);
         broker->heartbeating = broker->has_session = true;
         broker->phase = broker->logs == FL_LOGS_OPEN ? FL_READY : FL_LOADING;
@@ -221,9 +252,12 @@ static void committed(fl_sim *sim, int32_t node, fl_broker_record record) {
     }
 }
 
-/* A sole voter that thaws finds sessions over, and fences one broker before it reads the queued heartbeats. */
+/* A sole voter that thaws finds sessions over. Its check races with the queued heartbeats, and fences one broker if it
+ * wins, as it did in 2 of our 3 drills. */
 static void thaw(fl_sim *sim) {
-    expire_sessions(sim);
+    if (fl_jitter(sim, sim->controller, sim->now, 3)) {
+        expire_sessions(sim);
+    }
     for (int32_t node = 0; node < sim->cluster->broker_count; node++) {
         fl_broker *broker = &sim->nodes[node];
         if (broker->outlived_quorum) {
@@ -259,8 +293,25 @@ static void quorum_changed(fl_sim *sim, bool fresh) {
     }
 }
 
+/* RequestManager.findReadyBootstrapServer: a new process asks voters at random who leads, and waits for each that is
+ * silent. */
+FL_RARE static fl_time time_lost_on_silent_voters(const fl_sim *sim, int32_t node) {
+    fl_time lost = 0;
+    for (int32_t tried = 1; tried < sim->voter_count; tried++, lost += raft_request_timeout) {
+        int32_t voter = sim->voters[fl_jitter(sim, node, sim->now + tried, (uint32_t)sim->voter_count)];
+        if (!sim->nodes[voter].power_cuts && !sim->nodes[voter].pauses && fl_reaches_voter(sim, node, voter)) {
+            break;
+        }
+    }
+    return lost;
+}
+
 static void started(fl_sim *sim, int32_t node) {
     sim->nodes[node].phase = FL_REGISTERING;
+    fl_time lost = sim->cluster->nodes[node].voter ? 0 : time_lost_on_silent_voters(sim, node);
+    if (lost) {
+        sim->nodes[node].heard_from = sim->now + lost;
+    }
 }
 
 static void loaded(fl_sim *sim, int32_t node) {
@@ -282,6 +333,9 @@ static void exiting(fl_sim *sim, int32_t node, bool graceful) {
     (void)graceful;
     fl_broker *broker = &sim->nodes[node];
     fl_stop_heartbeats(sim, broker, heartbeat_interval(sim));
+    if (broker->power_cuts || broker->unsent_at > sim->now || broker->orphan_at <= sim->now) {
+        broker->unsent_at = 0;
+    }
     if (broker->record == FL_REGISTER && !broker->fenced) {
         fl_controller_decide(sim, node, FL_FENCE); /* Its last session is over, or it could not have registered. */
     } else if (broker->record == FL_REGISTER) {

@@ -203,7 +203,7 @@ static fl_time next_contact(const fl_sim *sim, int32_t node) {
         return fl_min(due, fl_next_heartbeat(sim, broker, fl_min(reconnect_interval, ping_interval(sim))));
     }
     /* While the last process's node exists, this one fails with NodeExists and is restarted. */
-    fl_time cycle = fl_max(sim->config.startup, reconnect_interval);
+    fl_time cycle = fl_max(fl_quantile(&sim->config.startup, 0.5), reconnect_interval);
     return broker->has_session ? FL_NEVER : fl_tick_after(broker->heartbeat_origin, cycle, sim->now - 1);
 }
 

@@ -15,6 +15,7 @@ static const uint32_t longest_round_trip = 40 * FL_MILLISECOND;
 
 /* TCP_RTO_MAX, and what net.ipv4.tcp_retries2 comes to. */
 static const fl_time longest_retransmission = 2 * FL_MINUTE, connection_timeout = 925 * FL_SECOND;
+static const fl_time orphan_timeout = 100 * FL_SECOND; /* net.ipv4.tcp_orphan_retries */
 static const fl_time replica_socket_timeout = 30 * FL_SECOND;
 
 /* When a request that was sent into the silence at `since` is next sent again, or given up after `timeout`. */
@@ -48,6 +49,11 @@ fl_time fl_time_of_getting_through(const fl_sim *sim, int32_t node, fl_time sent
     return sent_at >= sim->now             ? sent_at
            : sent_at + timeout >= sim->now ? next_retransmission(sim, node, sent_at, timeout)
                                            : next_syn(sim, node, sent_at + timeout);
+}
+
+fl_time fl_time_of_orphan(const fl_sim *sim, int32_t node, fl_time sent_at) {
+    fl_time resent_at = next_retransmission(sim, node, sent_at, orphan_timeout);
+    return resent_at < sent_at + orphan_timeout ? resent_at : FL_NEVER;
 }
 
 void fl_await_retransmission(fl_sim *sim, int32_t node) {

@@ -19,6 +19,10 @@ void fl_await_retransmission(fl_sim *sim, int32_t node);
 void fl_network_retransmit(fl_sim *sim, int32_t node);
 void fl_network_retransmit_fetches(fl_sim *sim, int32_t node);
 
+/* When the kernel next sends what a process wrote at `sent_at` to a connection that it has closed since; or FL_NEVER.
+ */
+fl_time fl_time_of_orphan(const fl_sim *sim, int32_t node, fl_time sent_at);
+
 /* A cut has just healed. When a node gets through with a request that it sent at `sent_at`, or sends again on a new
  * connection after `timeout`. */
 fl_time fl_time_of_getting_through(const fl_sim *sim, int32_t node, fl_time sent_at, fl_time timeout);

@@ -11,6 +11,8 @@
 
 /* Processes that start together come up, and open their logs, in any order. */
 static const uint32_t startup_jitter = 100 * FL_MILLISECOND, load_jitter = 200 * FL_MILLISECOND;
+/* A cold JVM adds to the latter. In our drills that differed more between runs than within one. */
+static const uint32_t longest_warm_up = 800 * FL_MILLISECOND;
 static const fl_time thaw_time = 100 * FL_MILLISECOND;
 static const fl_time shutdown_deadline = 5 * FL_MINUTE;
 
@@ -41,7 +43,7 @@ static void start_if_free(fl_sim *sim, int32_t node) {
     fl_broker *broker = &sim->nodes[node];
     if (broker->phase == FL_DOWN && !broker->holds) {
         broker->phase = FL_STARTING;
-        fl_time startup = broker->starts_at_once ? 0 : sim->config.startup;
+        fl_time startup = broker->starts_at_once ? 0 : fl_draw_time(sim, &sim->config.startup, FL_DRAW_STARTUP, node);
         fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
                     sim->now + startup + fl_jitter(sim, node, sim->now, startup_jitter));
         bool lifted = broker->deadline_lifted_at && sim->now >= broker->deadline_lifted_at;
@@ -187,7 +189,7 @@ void fl_process_load(fl_sim *sim, int32_t node) {
     fl_update_health(sim, node);
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS),
                 sim->now + (broker->starts_at_once ? 0 : fl_from_us(time)) +
-                    fl_jitter(sim, node, sim->now, load_jitter));
+                    fl_skewed_jitter(sim, 0, 0, longest_warm_up) + fl_jitter(sim, node, sim->now, load_jitter));
 }
 
 void fl_process_advance(fl_sim *sim, int32_t node) {

@@ -71,6 +71,7 @@ FL_INLINE_ALL void fl_visit_end(fl_visit *visit) {
     if (visit->partition->has_alarm) {
         cancel_alarm(visit);
     }
+    visit->waited = roles->watched;
     roles->watched = false;
     do {
         fl_wanted_roles wanted = fl_give_up_roles(visit);

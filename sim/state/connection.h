@@ -16,6 +16,8 @@ typedef struct fl_connection {
     fl_load carried;   /* the partitions that were writable through it when they were last visited */
     int32_t parked;    /* partitions whose requests the broker does not answer until its followers have them */
     int32_t jams;      /* of those, the ones that only keep the producer from sending */
+    int32_t behind;    /* and the ones whose requests are behind the one that the broker has read */
+    fl_time read_at;   /* when it read that one, while any are behind */
     bool listed, held; /* nothing else gets through while it is held */
     int32_t topic;
     fl_time held_from;         /* when the first such request is sent, while any is parked */

@@ -9,7 +9,7 @@ void fl_update_health(fl_sim *sim, int32_t node) {
     bool usable = !broker->fenced && !broker->shutting_down && !broker->session_lost;
     bool fetching = serving ? broker->phase != FL_STOPPING || usable : broker->follows_early && !broker->pauses;
     bool unusual = cut_from || broker->stale || broker->retransmitting || broker->stuck.any || broker->slow_faults ||
-                   broker->offline_dirs || broker->reported_dirs;
+                   broker->offline_dirs || broker->reported_dirs || broker->haunts;
     sim->health_updates++;
     sim->abnormal -= sim->health[node] != FL_NORMAL_HEALTH;
     sim->health[node] = (fl_health)serving << FL_LANE_SERVING | (fl_health)fetching << FL_LANE_FETCHING |

@@ -149,6 +149,7 @@ typedef enum {
     FL_DRAW_DISK_GROWTH,
     FL_DRAW_DEADLINE,
     FL_DRAW_RESTART_LOOP,
+    FL_DRAW_STARTUP,
 } fl_draw;
 
 static inline int32_t fl_timer_of_node(int32_t node, fl_node_timer timer) {
@@ -195,12 +196,17 @@ static inline uint64_t fl_partition_key(const fl_sim *sim, int32_t index) {
 
 /* The broker's directories that were replaced, and that the controller has yet to learn of. */
 static inline uint64_t fl_fresh_dirs(const fl_sim *sim, int32_t node) {
-    return sim->now < sim->nodes[node].fresh_until ? sim->nodes[node].fresh_dirs : 0;
+    return sim->now < sim->nodes[node].fresh_until && !sim->nodes[node].haunts ? sim->nodes[node].fresh_dirs : 0;
 }
 
 /* A delay below `most` that is this node's own for what began at `since`. */
 static inline fl_time fl_jitter(const fl_sim *sim, int32_t node, fl_time since, uint32_t most) {
     return fl_race(sim, (uint64_t)since << 16 ^ (uint64_t)sim->cluster->nodes[node].id, most);
+}
+
+/* The same, but more often short than long: its median is 29% of `most`. */
+static inline fl_time fl_skewed_jitter(const fl_sim *sim, int32_t node, fl_time since, uint32_t most) {
+    return fl_min(fl_jitter(sim, node, since, most), fl_jitter(sim, node, ~since, most));
 }
 
 /* A length of time that is this node's own, for what happens now. */

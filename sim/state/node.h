@@ -108,6 +108,7 @@ typedef struct {
 
     bool fenced, shutting_down, has_session, session_lost, heartbeating;
     bool outlived_quorum;  /* it was heartbeating when the quorum was last lost */
+    bool haunts;           /* it is unfenced on the word of a process that has ended */
     bool found_dead;       /* by a new ZooKeeper-mode controller */
     bool was_away;         /* fenced, failed or stopping when that controller took over */
     bool stale;            /* it acts on old metadata */
@@ -119,6 +120,8 @@ typedef struct {
     fl_time admitted_at;                      /* when it was last unfenced, or began to follow early; 0 at first */
     fl_time cut_off_at;                       /* from the quorum's leader, while it is; otherwise 0 */
     fl_time hears_from, heard_from; /* after such a cut: when its fetch of metadata, and its heartbeat, get through */
+    fl_time unsent_at;              /* of a heartbeat that went into such a cut, and that TCP still holds; or 0 */
+    fl_time orphan_at;              /* when that one gets through, once a running broker's cut has healed */
     fl_time retry_at;               /* of a ZooKeeper-mode controlled shutdown */
     fl_cause lost_by;               /* why its heartbeats stopped */
 

@@ -91,6 +91,8 @@ typedef struct {
     fl_time leaderless_at;                     /* when it last lost its leader */
     fl_time stranded_at;                       /* when keyless records that expired were last counted */
     fl_time fetch_at;                          /* while `backing_off` */
+    fl_time elected_at;                        /* kept only while followers race to join the ISR */
+    fl_time queued_at;                         /* when it was last parked behind another's request */
     fl_time proposed_at;                       /* of `proposed_isr` */
     double diverted;                           /* its connection's, as far as `phase` allows for it */
     const struct fl_connection *queued_behind; /* so that fl_connections.queued does not list it again */

@@ -29,13 +29,13 @@ typedef struct {
     fl_election_policy policy;
     fl_retention retention;
 
-    double total_rate, blocked_rate;       /* records a microsecond */
-    int32_t blocked_count, retrying_count; /* partitions */
-    double capacity, buffered;             /* records */
-    double admitted;                       /* the share of new records that gets into the buffer */
-    double waiting, refused;               /* clocks of records that wait in send(), and that failed there */
-    double kept;                           /* how much of a long-blocked partition's clock is still in the buffer */
-    double most_kept;                      /* what `kept` grows towards: records that have expired do not come back */
+    double total_rate, blocked_rate;     /* records a microsecond */
+    int32_t blocked_count, asking_count; /* partitions; the latter's errors make it ask for metadata */
+    double capacity, buffered;           /* records */
+    double admitted;                     /* the share of new records that gets into the buffer */
+    double waiting, refused;             /* clocks of records that wait in send(), and that failed there */
+    double kept;                         /* how much of a long-blocked partition's clock is still in the buffer */
+    double most_kept;                    /* what `kept` grows towards: records that have expired do not come back */
     fl_time expiring_from;
     double troubled_time[FL_STATUS_KINDS];
     fl_time longest_outage, longest_in_lap;
@@ -43,6 +43,8 @@ typedef struct {
     fl_topic_config config;
 
     fl_time refresh_origin;
+    fl_time refreshed_at;     /* when its partitions that are `rerouting` last heard with another */
+    int32_t rerouting_count;  /* partitions */
     int64_t unanswered_as_of; /* fl_sim.health_updates when none of its targets was last found to answer, or 0 */
     fl_time diverted_until;   /* when blocked partitions were last passed over, if they are not now */
     fl_time diverted_since;   /* while they are passed over */

@@ -25,6 +25,8 @@ typedef struct {
     fl_slot_set deposed; /* leaders that have heard of a new leader epoch, and have yet to step down */
     fl_slot_set aimed;   /* followers that began to catch up with a flowing partition */
     bool woken;          /* it is a visit that the partition asked for */
+    bool waited;         /* it had asked for one, whether or not this is it */
+    bool elected;        /* its leader has taken up leading */
     bool resumed;        /* the producer sent records that had waited */
     bool delayed;        /* the target takes the producer's requests, and answers only once its followers have them */
 } fl_visit;

@@ -91,7 +91,7 @@ static void defaults_follow_the_version_and_mode(void **state) {
                 old->config.num_recovery_threads_per_data_dir == 1);
     assert_true(new->config.change_per_partition == 20 && old->config.change_per_partition == 300);
     assert_true(new->config.bandwidth == 1e8 && isinf(new->config.rack_bandwidth) &&
-                new->config.startup == 10 * FL_SECOND);
+                fl_quantile(&new->config.startup, 0.5) == 10 * FL_SECOND);
     assert_true(new->config.writeback.kind == FL_UNIFORM &&new->config.writeback.scale == 35e6);
     assert_int_equal(fl_quantile(&new->topics->config.operator_delay, 0.5), FL_NEVER);
     assert_true(study->duration == FL_YEAR && study->trials == 1 && study->seed == 1 &&
@@ -246,6 +246,16 @@ static void a_set_action_is_checked_like_any_other_setting(void **state) {
     assert_int_equal(refused->policies[0].faults[0].set.patch_count, 0);
 }
 
+static void a_topic_that_is_compacted_and_tiered_is_warned_of(void **state G_GNUC_UNUSED) {
+    static const char *const scenarios[] = {
+        THREE_BROKERS "topics: [{name: t, config: {remote.storage.enable: true, cleanup.policy: compact}}]",
+        THREE_BROKERS "topics: [{name: t, config: {cleanup.policy: 'compact,delete'}}]\n"
+                      "policies: {local: , tiered: {remote.storage.enable: true}}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
+        assert_contains(fl_loaded(JUST(scenarios[i])), "'t' is taken as compacted and not tiered");
+    }
+}
+
 static void an_override_with_less_effect_than_it_suggests_is_warned_of(void **state) {
     (void)state;
     assert_contains(fl_loaded(REQUEST(SMALL, "num.recovery.threads.per.data.dir=8")), "change cluster.recovery");
@@ -293,6 +303,7 @@ int main(void) {
         folder_test(an_override_with_less_effect_than_it_suggests_is_warned_of),
         folder_test(the_luck_of_placing_few_partitions_is_a_caveat),
         folder_test(what_a_newcomer_leaves_out_is_warned_of),
+        folder_test(a_topic_that_is_compacted_and_tiered_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

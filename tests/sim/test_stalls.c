@@ -31,7 +31,7 @@ static void a_request_that_outlives_its_isr_holds_its_connection_until_it_times_
     play_with_outages(10, CLUSTER PAIR("200/s") "faults: [{kind: crash, broker: 2, at: 10s, for: forever}]");
     assert_between(share_ending(1, 40, 40), 1, 1);
     play_with_outages(10, CLUSTER PAIR("200/s") "faults: [{kind: crash, broker: 2, at: 10s, for: 15s}]");
-    assert_between(share_ending(1, 26, 27), 1, 1);
+    assert_between(share_ending(1, 26, 28), 1, 1);
     play_with_outages(10, "cluster: {brokers: 3, racks: 3, version: '3.6'}\n" PAIR(
                               "200/s") "faults: [{kind: crash, broker: 2, at: 10s, for: forever}]");
     assert_between(share_ending(1, 17, 19.2), 1, 1);
@@ -171,7 +171,7 @@ static void followers_that_return_together_join_in_any_order(void **state) {
                            "faults: [{kind: crash, broker: [2, 3], at: 10s, for: 20s}]");
     const char *const split = "SELECT avg(firsts = 2) FROM (SELECT count(DISTINCT broker) AS firsts FROM events"
                               " WHERE kind = 'isr_expand' AND json_array_length(isr) = 2 GROUP BY trial)";
-    assert_between(fl_number("s.db", "%s", split), 0.12, 0.32);
+    assert_between(fl_number("s.db", "%s", split), 0.05, 0.2);
 }
 
 /* The request of 10 s still waits when its leader goes silent. */
@@ -217,13 +217,13 @@ static void a_broker_is_unfenced_only_once_tcp_gets_through_after_a_cut(void **s
     assert_between(fl_number("s.db", "SELECT max(time_s) FROM events WHERE kind = 'unfence'"), 46, 47.6);
 }
 
-/* They are unfenced up to 0.3 s apart, and the first one's directory is known after 0.1 s. */
+/* They are unfenced up to 0.3 s apart, and each one's directory is known by 0.1 s later. */
 static void two_emptied_brokers_that_return_together_may_elect_nobody(void **state) {
     (void)state;
     fl_play_trials(200, CLUSTER "duration: 1m\ntopics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
                                 "config: {unclean.leader.election.enable: true, auto.leader.rebalance.enable: false}\n"
                                 "faults: [{kind: disk_loss, broker: [1, 2], at: 10s, for: 20s}]");
-    assert_between(share_of_trials("longest_outage_s = 50"), 0.4, 0.75);
+    assert_between(share_of_trials("longest_outage_s = 50"), 0.06, 0.25);
 }
 
 static void a_zookeeper_mode_move_ends_in_steps(void **state) {
@@ -235,6 +235,116 @@ static void a_zookeeper_mode_move_ends_in_steps(void **state) {
     assert_string_equal(fl_rows("s.db", "SELECT kind, leader, isr FROM events WHERE time_s > 10 AND topic IS NOT NULL"
                                         " AND kind != 'truncation' ORDER BY seq"),
                         "isr_expand|1|[1,2,3]\nelection|3|[1,2,3]\nreassignment|3|[2,3]");
+}
+
+static void one_time_in_three_an_emptied_broker_names_its_directory_in_time(void **state) {
+    (void)state;
+    fl_play_trials(400, CLUSTER "duration: 1m\ntopics: [{name: orders, assignment: [[1]], rate: 50/s}]\n"
+                                "config: {auto.leader.rebalance.enable: false}\n"
+                                "faults: [{kind: disk_loss, broker: 1, at: 10s, for: 20s}]");
+    assert_between(share_of_trials("longest_outage_s < 50"), 0.26, 0.41);
+}
+
+#define ZOOKEEPER "cluster: {brokers: 3, racks: 3, mode: zookeeper, version: '3.9', startup: 1s}\nduration: 1m\n"
+
+/* Broker 3 leads. The controller is broker 2, or else a successor, which takes broker 1 offline first. */
+static void brokers_whose_zookeeper_sessions_end_together_are_never_elected(void **state) {
+    (void)state;
+    fl_play_trials(200, ZOOKEEPER "topics: [{name: orders, assignment: [[3, 1, 2]], rate: 50/s}]\n"
+                                  "faults: [{kind: crash, broker: [1, 3], at: 10s, for: forever}]");
+    assert_string_equal(fl_rows("s.db", "SELECT DISTINCT group_concat(ifnull(leader, '-') || isr, ' ') AS steps"
+                                        " FROM events WHERE isr IS NOT NULL AND time_s > 10 GROUP BY trial"
+                                        " HAVING max(time_s) - min(time_s) < 0.1 ORDER BY steps"),
+                        "2[2]\n3[3,2] -[2] 2[2]");
+}
+
+/* Partition 0's request times out at 40 s, and partition 1's at 45 s. */
+static void one_partitions_refresh_frees_the_others_from_a_silent_broker(void **state) {
+    (void)state;
+#define TWO_SILENT                                                                                          \
+    CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 3], [2, 4], [5, 4]], rate: 150/s}]\n" \
+            "faults: [{kind: power_loss, broker: 1, at: 10s, for: forever},"                                \
+            " {kind: power_loss, broker: 2, at: 15s, for: forever}]\n"
+    play_with_outages(20, TWO_SILENT "config: {acks: 1, metadata.max.age.ms: 864000000}");
+    assert_between(share_ending(1, 40.1, 40.1), 1, 1);
+    play_with_outages(20, TWO_SILENT "config: {metadata.max.age.ms: 864000000}");
+    assert_between(share_ending(1, 45, 45), 1, 1);
+}
+
+/* Broker 1 refuses connections from 10 s, and is silent from 12 s. The dial then lasts 24 to 30 s. */
+static void refused_connections_lengthen_the_next_dial(void **state) {
+    (void)state;
+    play_with_outages(50, CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 2], [3, 2]], rate: 50/s}]\n"
+                                  "config: {acks: 1, request.timeout.ms: 10000, metadata.max.age.ms: 864000000}\n"
+                                  "faults: [{kind: crash, broker: 1, at: 10s, for: forever},"
+                                  " {kind: power_loss, broker: 1, at: 12s, for: forever}]");
+    assert_between(share_ending(0, 36, 42), 1, 1);
+}
+
+/* Partition 0's request is answered by 29 s. Partition 1's was behind it, and is then refused at once. */
+static void only_the_request_that_the_broker_has_read_outlives_its_isr(void **state) {
+    (void)state;
+    play_with_outages(20, CLUSTER "duration: 100s\nconfig: {min.insync.replicas: 2}\n"
+                                  "topics: [{name: orders, assignment: [[1, 2], [1, 3], [1, 4]], rate: 300/s}]\n"
+                                  "faults: [{kind: crash, broker: 2, at: 10s, for: 16s},"
+                                  " {kind: crash, broker: 3, at: 13s, for: forever}]");
+    assert_between(share_ending(2, 27, 29), 1, 1);
+}
+
+/* The heartbeat of 10 to 12 s is sent again 51 to 61 s later. A power cut would have taken it. */
+static void a_heartbeat_that_went_into_a_cut_unfences_a_dead_broker(void **state) {
+    (void)state;
+    const char *const cut = CLUSTER "duration: 100s\ntopics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                                    "faults: [{kind: isolate, broker: 2, from: [controllers], at: 10s, for: 35s},"
+                                    " {kind: %s, broker: 2, at: 30s, for: forever}]";
+    const char *const unfenced = "SELECT count(*) FROM events WHERE kind = 'unfence' AND time_s BETWEEN %d AND %d";
+    fl_play_trials(20, fl_format_text(cut, "crash"));
+    assert_between(fl_number("s.db", unfenced, 61, 74), 20, 20);
+    fl_play_trials(20, fl_format_text(cut, "power_loss"));
+    assert_between(fl_number("s.db", unfenced, 0, 100), 0, 0);
+}
+
+static void a_sole_controller_that_resumes_may_fence_nobody(void **state) {
+    (void)state;
+    fl_play_trials(300, "cluster: {brokers: 3, controllers: 1}\nduration: 1m\n"
+                        "topics: [{name: orders, assignment: [[1, 2, 3]], rate: 50/s}]\n"
+                        "faults: [{kind: pause, controller: 1, at: 10s, for: 20s}]");
+    assert_between(fl_number("s.db", "SELECT count(*) / 300.0 FROM events WHERE kind = 'fence'"), 0.58, 0.75);
+}
+
+/* One voter in three is silent, and costs 2 s each time that it is asked. */
+static void a_starting_broker_may_ask_a_silent_voter_first(void **state) {
+    (void)state;
+    fl_play_trials(300, CLUSTER "duration: 1m\ntopics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                                "faults: [{kind: power_loss, controller: 1, at: 1s, for: forever},"
+                                " {kind: crash, broker: 2, at: 10s, for: 20s}]");
+    assert_between(fl_number("s.db", "SELECT avg(time_s > 33) FROM events WHERE kind = 'register'"), 0.25, 0.42);
+}
+
+/* With ZooKeeper any broker takes it, so it does not wait for a dead controller's session to end. */
+static void a_new_setting_needs_a_broker_to_pass_it_on(void **state) {
+    (void)state;
+#define RAISED                                                     \
+    "topics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n" \
+    "faults: [{name: raise, kind: set, at: 11s, config: {min.insync.replicas: 2}}, "
+    const char *const acted = "SELECT %s(time_s) FROM events WHERE kind = 'fault' AND time_s > 10";
+    fl_play_trials(20, CLUSTER "duration: 1m\n" RAISED
+                               "{kind: isolate, broker: all, from: [controllers], at: 10s, for: 20s}]");
+    assert_between(fl_number("s.db", acted, "min"), 30, 40);
+    fl_play_trials(20, ZOOKEEPER RAISED "{kind: crash, broker: [1, 2], at: 10s, for: forever}]");
+    assert_between(fl_number("s.db", acted, "max"), 11, 11);
+}
+
+/* The checks of a broker that started 4 s before the trial come at 11, 26 and 41 s. */
+static void uptime_sets_the_lag_checks_and_each_restart_draws_its_length(void **state) {
+    (void)state;
+    fl_play_trials(40, "cluster: {brokers: 3, uptime: 4s, startup: {empirical: [1s, 5s]}}\nduration: 1m\n"
+                       "topics: [{name: orders, assignment: [[1, 2]], rate: 50/s}]\n"
+                       "faults: [{kind: isolate, broker: 2, from: [brokers], at: 1s, for: forever},"
+                       " {kind: crash, broker: 3, at: 10s, for: 10s}]");
+    assert_string_equal(fl_rows("s.db", "SELECT DISTINCT kind, round(time_s) FROM events"
+                                        " WHERE kind IN ('start', 'isr_shrink') ORDER BY 2"),
+                        "start|21.0\nstart|25.0\nisr_shrink|41.0");
 }
 
 int main(void) {
@@ -257,6 +367,16 @@ int main(void) {
         folder_test(a_broker_is_unfenced_only_once_tcp_gets_through_after_a_cut),
         folder_test(two_emptied_brokers_that_return_together_may_elect_nobody),
         folder_test(a_zookeeper_mode_move_ends_in_steps),
+        folder_test(one_time_in_three_an_emptied_broker_names_its_directory_in_time),
+        folder_test(brokers_whose_zookeeper_sessions_end_together_are_never_elected),
+        folder_test(one_partitions_refresh_frees_the_others_from_a_silent_broker),
+        folder_test(refused_connections_lengthen_the_next_dial),
+        folder_test(only_the_request_that_the_broker_has_read_outlives_its_isr),
+        folder_test(a_heartbeat_that_went_into_a_cut_unfences_a_dead_broker),
+        folder_test(a_sole_controller_that_resumes_may_fence_nobody),
+        folder_test(a_starting_broker_may_ask_a_silent_voter_first),
+        folder_test(a_new_setting_needs_a_broker_to_pass_it_on),
+        folder_test(uptime_sets_the_lag_checks_and_each_restart_draws_its_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

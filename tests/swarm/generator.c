@@ -49,7 +49,7 @@ typedef struct {
 
 static const setting machine_settings[] = {
     WORDS("writeback", "0s", "2s", "10s", "30s", "30s", "5m"),
-    WORDS("startup", "0s", "200ms", "1s", "4s", "40s"),
+    WORDS("startup", "0s", "200ms", "1s", "{uniform: [3s, 5s]}", "40s"),
     RANGE("recovery", 1, 1000, "MB/s"),
     RANGE("latency", 1, 100000, "us"),
     RANGE("rack_latency", 1, 300, "ms"),

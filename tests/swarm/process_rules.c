@@ -2,7 +2,7 @@
 #include "sim/log/log.h"
 #include "tests/swarm/watch.h"
 
-static const fl_time startup_jitter = 100 * FL_MILLISECOND, load_jitter = 200 * FL_MILLISECOND;
+static const fl_time startup_jitter = 100 * FL_MILLISECOND, load_jitter = FL_SECOND;
 static const fl_time longest_shutdown = 5 * FL_MINUTE;
 
 static const char start_rule[] = "a process takes its startup time";
@@ -54,7 +54,7 @@ void fl_process_pass_time(fl_watch *watch, int32_t node) {
     const fl_broker *broker = &watch->before.sim->nodes[node];
     fl_node_watch *seen = &watch->nodes[node];
     fl_wait_at_most(watch, about(start_rule, node), &seen->starting, broker->phase == FL_STARTING,
-                    (broker->starts_at_once ? 0 : config->startup) + startup_jitter);
+                    (broker->starts_at_once ? 0 : fl_quantile(&config->startup, 1 - 1e-9)) + startup_jitter);
     fl_wait_at_most(watch, about(load_rule, node), &seen->loading, broker->logs == FL_LOGS_OPENING,
                     seen->load_time + load_jitter + 1);
     check_supervisor_kills(watch, watch->before.sim, node);
@@ -81,7 +81,8 @@ void fl_process_follow_step(fl_watch *watch, int32_t node) {
     const fl_broker *is = &sim->nodes[node];
     fl_node_watch *seen = &watch->nodes[node];
     if (seen->news.started) {
-        fl_wait_at_least(watch, about(start_rule, node), seen->starting, was->starts_at_once ? 0 : sim->config.startup);
+        fl_wait_at_least(watch, about(start_rule, node), seen->starting,
+                         was->starts_at_once ? 0 : fl_quantile(&sim->config.startup, 1e-9));
         seen->started_at = watch->now;
     }
     if (was->logs == FL_LOGS_OPENING && is->logs == FL_LOGS_OPEN) {

@@ -3,6 +3,8 @@
 #include "faults/turnover.h"
 #include "tests/swarm/watch.h"
 
+static const fl_time longest_notice = FL_SECOND;
+
 static const fl_deadline gate = {"a roll waits at its gate", FL_NO_PARTITION, FL_NO_NODE};
 static const fl_deadline rejoin = {"a roll waits for the last batch to rejoin", FL_NO_PARTITION, FL_NO_NODE};
 static const fl_deadline patience = {"a roll gives up in its own time", FL_NO_PARTITION, FL_NO_NODE};
@@ -52,7 +54,7 @@ void fl_roll_pass_time(fl_watch *watch, int32_t fault) {
     fl_wait_at_most(watch, gate, &seen->let_through, seen->blocked && can_spare(&watch->before, roll, seen->batches),
                     0);
     bool rejoined = seen->rejoining && has_rejoined(&watch->before, roll, seen->batches - 1);
-    fl_wait_at_most(watch, rejoin, &seen->rejoined, rejoined, roll->rolling_restart.delay);
+    fl_wait_at_most(watch, rejoin, &seen->rejoined, rejoined, roll->rolling_restart.delay + longest_notice);
     seen->first_rejoined_at = MIN(seen->first_rejoined_at, rejoined ? seen->rejoined.began : FL_NEVER);
     fl_time down = seen->blocked ? 0 : fl_quantile(&roll->duration, 1 - 1e-9);
     fl_wait_at_most(watch, patience, &seen->held, seen->blocked || seen->rejoining,

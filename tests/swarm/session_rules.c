@@ -67,7 +67,7 @@ static void check_registration(fl_watch *watch, const fl_sim *sim, int32_t node)
     bool idle = reaches_quorum(sim, node) && broker->record == FL_NO_RECORD;
     fl_wait_at_most(watch, about("a new process registers once the old session is over", node), &seen->registering,
                     idle && broker->phase == FL_REGISTERING,
-                    longest_session(sim) + session_timeout(sim) + sim->config.startup);
+                    longest_session(sim) + session_timeout(sim) + fl_quantile(&sim->config.startup, 1 - 1e-9));
     fl_wait_at_most(watch, about("a heartbeat unfences a broker that is ready", node), &seen->ready,
                     is_kraft(sim) && idle && broker->phase >= FL_READY && broker->fenced,
                     heartbeat_interval(sim) + shutdown_recheck);
@@ -106,6 +106,10 @@ void fl_sessions_follow_step(fl_watch *watch, int32_t node) {
     const fl_sim *sim = watch->after.sim;
     const fl_broker *was = &watch->before.sim->nodes[node];
     fl_node_watch *seen = &watch->nodes[node];
+    if (was->unsent_at && was->phase == FL_DOWN && sim->nodes[node].last_heartbeat == watch->now) {
+        /* A heartbeat has outlived its process. */
+        seen->silent.renewed = seen->unfenced_while_silent.renewed = watch->now;
+    }
     if (session_expired(watch, was, &sim->nodes[node], node)) {
         fl_wait_at_least(watch, about(session_rule, node), fl_wait_from(seen->heard_at), session_timeout(sim));
     }
