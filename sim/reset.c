@@ -40,6 +40,7 @@ static void reset_node(fl_sim *sim, int32_t index) {
         .heartbeating = !down,
         .heartbeat_origin = sometime_before(words[1]),
         .last_heartbeat = -FL_YEAR,
+        .altered_at = -FL_NEVER,
         .lost_by = sim->cause,
         .sleepers = {.items = node->sleepers.items, .capacity = node->sleepers.capacity},
         .fetcher.laggards = {.items = node->fetcher.laggards.items, .capacity = node->fetcher.laggards.capacity},
@@ -114,6 +115,7 @@ static void reset_controller(fl_sim *sim) {
     sim->elected = zookeeper ? pick_running(sim, NULL, sim->cluster->broker_count, words[3]) : FL_NO_NODE;
     sim->controller = zookeeper ? sim->elected : sim->quorum_leader;
     sim->with_elr = sim->leaderless = sim->off_preferred = 0;
+    sim->controller_lost_at = -FL_NEVER;
     sim->new_controller = sim->election_pending = false;
     sim->imbalanced.count = 0;
 }

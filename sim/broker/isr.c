@@ -1,5 +1,6 @@
 #include "sim/broker/isr.h"
 
+#include "sim/broker/alter_channel.h"
 #include "sim/broker/backoff.h"
 #include "sim/broker/high_watermark.h"
 #include "sim/metadata/commit.h"
@@ -19,10 +20,15 @@ static void commit(fl_visit *visit, fl_slot_set leaving, int joining) {
                         leaving ? __builtin_ctz(leaving) : joining);
 }
 
+static bool is_in_touch(const fl_visit *visit) {
+    return visit->sim->controller != FL_NO_NODE && !fl_set_has(visit->stale, visit->state->leader);
+}
+
 /* Partition.submitAlterPartition */
 static void propose(fl_visit *visit, fl_slot_set leaving, int joining) {
     int8_t leader = visit->state->leader;
-    if (visit->sim->controller != FL_NO_NODE && !fl_set_has(visit->stale, leader)) {
+    fl_alter_channel_send(visit->sim, visit->nodes[leader]);
+    if (is_in_touch(visit) && !fl_alter_channel_is_held(visit->sim, visit->nodes[leader])) {
         commit(visit, leaving, joining);
     } else {
         visit->roles->proposed_isr = (fl_view(visit, leader)->isr & ~leaving) | fl_slot_bit(joining);
@@ -34,7 +40,8 @@ static void propose(fl_visit *visit, fl_slot_set leaving, int joining) {
 void fl_isr_resubmit(fl_visit *visit, int leader) {
     const fl_partition_state *state = visit->state;
     fl_slot_set isr = visit->roles->proposed_isr;
-    if (!isr || leader != state->leader) {
+    if (!isr || leader != state->leader ||
+        (!fl_set_has(visit->outdated, leader) && fl_alter_channel_is_held(visit->sim, visit->nodes[leader]))) {
         return;
     }
     visit->roles->proposed_isr = 0;
@@ -47,6 +54,18 @@ void fl_isr_resubmit(fl_visit *visit, int leader) {
     if (fl_check_alter(state, fl_view(visit, leader), isr, eligible) == FL_ALTER_OK) {
         fl_slot_set joining = isr & ~state->isr;
         commit(visit, state->isr & ~isr, joining ? __builtin_ctz(joining) : FL_NO_SLOT);
+    }
+}
+
+FL_RARE void fl_isr_resend(fl_visit *visit) {
+    int32_t node = visit->nodes[visit->state->leader];
+    if (visit->sim->nodes[node].alter_fails_at <= fl_notes(visit)->proposed_at) {
+        return;
+    }
+    if (is_in_touch(visit)) {
+        fl_isr_resubmit(visit, visit->state->leader);
+    } else {
+        visit->sim->nodes[node].has_proposals = true;
     }
 }
 
@@ -160,6 +179,10 @@ FL_RARE static fl_time next_removal(const fl_visit *visit, int slot) {
 }
 
 void fl_isr_schedule_shrink(const fl_visit *visit) {
+    int8_t leader = visit->state->leader;
+    if (visit->roles->proposed_isr && fl_alter_channel_is_held(visit->sim, visit->nodes[leader])) {
+        fl_visit_wake(visit, fl_alter_channel_next_try(visit->sim, visit->nodes[leader]), leader);
+    }
     FL_EACH_SLOT(slot, not_keeping_up(visit) | visit->lingering) {
         fl_time deadline = fl_lag_deadline(visit, (int)slot);
         /* One that has stopped is usually fenced first, so the check after its deadline is not worth finding yet. */

@@ -14,8 +14,11 @@ bool fl_isr_expand(fl_visit *visit);
 /* Partition.maybeShrinkIsr: removes those that have lagged too long, if the leader checks now. */
 void fl_isr_shrink(fl_visit *visit);
 
-/* Asks for a visit when a follower may next have lagged too long. */
+/* Asks for a visit when a follower may next have lagged too long, or a proposal may go. */
 void fl_isr_schedule_shrink(const fl_visit *visit);
 
 /* The leader has reached a controller again, and sends what it had proposed. */
 void fl_isr_resubmit(fl_visit *visit, int leader);
+
+/* Sends a proposal that waited for a silent controller (alter_channel.h), if it may go now. */
+void fl_isr_resend(fl_visit *visit);

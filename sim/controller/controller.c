@@ -224,6 +224,8 @@ void fl_controller_activate(fl_sim *sim, int32_t node, bool fresh) {
 
 void fl_controller_lose(fl_sim *sim) {
     fl_emit(sim, FL_EVENT_CONTROLLER_LOST, FL_REASON_NONE, sim->controller);
+    sim->former_controller = sim->controller;
+    sim->controller_lost_at = sim->now;
     sim->controller = FL_NO_NODE;
     sim->busy_until = sim->now;
     fl_schedule(sim, FL_TIMER_REBALANCE, FL_NEVER);

@@ -126,6 +126,7 @@ void fl_process_exit(fl_sim *sim, int32_t node, bool graceful) {
     broker->phase = FL_DOWN;
     broker->logs = FL_LOGS_CLOSED;
     broker->follows_early = broker->stale = broker->has_proposals = false;
+    broker->alter_fails_at = 0;
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_PROCESS), FL_NEVER);
     broker->starts_at_once = false;
     fl_schedule(sim, fl_timer_of_node(node, FL_TIMER_DIR_REPORT), FL_NEVER);

@@ -73,6 +73,9 @@ FL_INLINE_ALL void fl_visit_end(fl_visit *visit) {
     }
     visit->waited = roles->watched;
     roles->watched = false;
+    if (roles->proposed_isr) {
+        fl_isr_resend(visit);
+    }
     do {
         fl_wanted_roles wanted = fl_give_up_roles(visit);
         if (roles->flowing && !fl_set_has(roles->leading, roles->writer)) {

@@ -108,6 +108,8 @@ struct fl_sim { // NOLINT(clang-analyzer-optin.performance.Padding): there is on
     int32_t controller;               /* the node that can commit, or FL_NO_NODE */
     int32_t elected;                  /* with ZooKeeper, the broker that holds /controller */
     bool new_controller;              /* it has not been active yet */
+    int32_t former_controller;
+    fl_time controller_lost_at; /* or -FL_NEVER */
     fl_time activated_at, fence_origin, rebalance_origin, balanced_at, busy_until;
     int32_t leaderless, off_preferred; /* partitions */
     double operator_draw;

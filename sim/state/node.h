@@ -123,6 +123,8 @@ typedef struct {
     fl_time unsent_at;              /* of a heartbeat that went into such a cut, and that TCP still holds; or 0 */
     fl_time orphan_at;              /* when that one gets through, once a running broker's cut has healed */
     fl_time retry_at;               /* of a ZooKeeper-mode controlled shutdown */
+    fl_time altered_at;             /* when it last proposed an ISR change */
+    fl_time alter_fails_at;         /* when one that it sent to a silent controller times out */
     fl_cause lost_by;               /* why its heartbeats stopped */
 
     FL_ARRAY(int32_t) sleepers; /* partitions that have asked its timer to wake them; some no longer need it */

@@ -48,6 +48,20 @@ static void a_new_controller_gives_a_dead_broker_a_whole_session(void **state) {
     assert_between(last("kind = 'controller_active'"), 19.5, 20);
 }
 
+/* The dial's timeout is 10 s, give or take a fifth. A crashed controller's host refuses at once. */
+static void an_isr_change_waits_for_a_former_controller_that_is_silent(void **state) {
+    (void)state;
+    const char *waits = "events e JOIN events u USING (trial) WHERE e.kind = 'isr_expand' AND u.kind = 'unfence'";
+#define UNTIL_KIND                                                                  \
+    THREE "}\n" ORDERS "duration: 2m\nconfig: {broker.session.timeout.ms: 18000}\n" \
+          "faults: [{kind: stop, broker: 3, at: 3s, for: 30s}, {controller: active, at: 10s, for: 1h, kind: "
+    play(200, UNTIL_KIND "power_loss}]");
+    assert_between(fl_number("s.db", "SELECT min(e.time_s - u.time_s) FROM %s", waits), 8, 8.5);
+    assert_between(fl_number("s.db", "SELECT max(e.time_s - u.time_s) FROM %s", waits), 11.5, 12.5);
+    play(200, UNTIL_KIND "crash}]");
+    assert_between(fl_number("s.db", "SELECT max(e.time_s - u.time_s) FROM %s", waits), 0, 0.5);
+}
+
 /* Case 33. */
 static void without_a_quorum_one_dead_follower_stops_acks_all(void **state) {
     (void)state;
@@ -255,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         folder_test(a_session_ends_nine_seconds_after_the_last_heartbeat_however_fast_the_restart),
         folder_test(a_new_controller_gives_a_dead_broker_a_whole_session),
+        folder_test(an_isr_change_waits_for_a_former_controller_that_is_silent),
         folder_test(without_a_quorum_one_dead_follower_stops_acks_all),
         folder_test(unclean_election_enabled_while_offline_waits_for_the_periodic_task),
         folder_test(an_operator_with_no_delay_forces_the_election_at_once),

@@ -60,12 +60,22 @@ static void check_laggards_leave(fl_watch *watch, const fl_visit *now) {
     }
 }
 
+/* It may have gone to a silent controller first, for controller.socket.timeout.ms; and may go with a heartbeat. */
+static void check_proposal_is_heard(fl_watch *watch, const fl_visit *now) {
+    int8_t leader = now->state->leader;
+    bool waits = now->roles->proposed_isr && now->sim->controller != FL_NO_NODE && !fl_set_has(now->stale, leader);
+    fl_wait_at_most(watch, (fl_deadline){"a leader's proposal reaches the controller", now->index, FL_NO_NODE},
+                    &watch->partitions[now->index].proposing, waits,
+                    30 * FL_SECOND + fl_from_ms(now->sim->config.broker_heartbeat_interval_ms));
+}
+
 void fl_isr_pass_time(fl_watch *watch, int32_t partition) {
     const fl_visit *now = &watch->before.partitions[partition];
     FL_EACH_SLOT(leader, now->roles->leading) {
         check_high_watermark_waits(watch, now, (int)leader);
     }
     check_laggards_leave(watch, now);
+    check_proposal_is_heard(watch, now);
     if (fl_set_has(now->roles->leading, now->state->leader)) {
         FL_EACH_SLOT(slot, fl_followers_of(now, now->state->leader, now->roles->caught_up)) {
             watch->partitions[partition].in_step_at[slot] = watch->now;

@@ -54,7 +54,7 @@ typedef struct {
 
     fl_time unwritable_since;
     size_t troubled_in; /* the last incident in which it was seen in trouble, from 1 */
-    fl_wait lagging[FL_SLOTS_MAX];
+    fl_wait lagging[FL_SLOTS_MAX], proposing;
     fl_time in_step_at[FL_SLOTS_MAX]; /* Kafka's lastCaughtUpTime is no earlier */
     fl_wait leaderless, off_preferred, with_unclean_candidate;
     fl_wait with_zombie, with_silent; /* its producer */
