@@ -169,9 +169,10 @@ static bool stays_with(const fl_visit *visit, int target) {
     if (visit->topic->internal) {
         return false; /* Its leader is its producer. */
     }
-    const fl_unanswered *note = &fl_notes(visit)->unanswered;
-    bool noted = silent_since != FL_NEVER && note->silent_since == silent_since && note->slot == target;
-    fl_time reroute_at = reroute_time(visit, noted ? note->sent_at : silent_since);
+    if (silent_since != FL_NEVER) {
+        fl_note_unanswered(visit, target);
+    }
+    fl_time reroute_at = reroute_time(visit, silent_since == FL_NEVER ? FL_NEVER : fl_notes(visit)->unanswered.sent_at);
     if (reroute_at > visit->sim->now) {
         fl_visit_wake(visit, reroute_at, target);
     }
