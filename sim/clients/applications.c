@@ -193,6 +193,13 @@ static void meet_leader(const fl_visit *visit) {
     }
 }
 
+/* A stall that leaves the readers with a leader that answers them needs no look at each reader. */
+static bool only_writers_suffer(const fl_visit *visit, const fl_clientele *clientele) {
+    return !(visit->roles->status & (FL_UNREADABLE | FL_OFFLINE)) && !clientele->coordinates &&
+           !visit->topic->transactional && !visit->sim->recording.observer &&
+           clientele->leader == visit->state->leader && fl_answers_every_client(visit, clientele->leader);
+}
+
 static fl_time unwritable_for(const fl_visit *visit) {
     return visit->roles->status & FL_UNWRITABLE ? visit->sim->now - visit->partition->unwritable_since : 0;
 }
@@ -205,7 +212,7 @@ __attribute__((noinline)) void fl_applications_update(const fl_visit *visit) {
         fl_transactions_stall(visit, true); /* A slow follower may have fallen behind since the producer was routed. */
     }
     fl_clientele *clientele = fl_clientele_of(visit);
-    if (!clientele->unsettled && !visit->roles->status) {
+    if (!clientele->unsettled && (!visit->roles->status || only_writers_suffer(visit, clientele))) {
         return;
     }
     bool served = true;
