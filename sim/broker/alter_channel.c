@@ -1,6 +1,6 @@
 #include "sim/broker/alter_channel.h"
 
-#include "sim/clients/retries.h"
+#include "sim/state/connection.h"
 #include "sim/state/links.h"
 
 static const fl_time request_timeout = 30 * FL_SECOND; /* controller.socket.timeout.ms */

@@ -6,10 +6,6 @@
 
 #define FL_RETRY_BACKOFF (100 * FL_MILLISECOND) /* retry.backoff.ms */
 
-/* socket.connection.setup.timeout.ms, and its maximum. librdkafka has only the latter. */
-#define FL_FIRST_DIAL (10 * FL_SECOND)
-#define FL_DIAL_MAX (30 * FL_SECOND)
-
 /* ExponentialBackoff, after errors that began at `since`. `reconnects` if the same broker was down meanwhile. */
 fl_time fl_next_retry(const fl_sim *sim, fl_client client, fl_time since, bool reconnects);
 

@@ -4,6 +4,10 @@
 #include "sim/engine/array.h"
 #include "sim/state/topic.h"
 
+/* socket.connection.setup.timeout.ms, and its maximum. librdkafka has only the latter. */
+#define FL_FIRST_DIAL (10 * FL_SECOND)
+#define FL_DIAL_MAX (30 * FL_SECOND)
+
 enum { FL_NO_CONNECTION = -1 };
 
 /* Some partitions of a topic, and the records a microsecond that come for them. */
