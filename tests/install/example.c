@@ -6,7 +6,7 @@
 
 static void print_election(const faultline_event *event, void *policy) {
     if (strstr(event->kind, "election")) {
-        printf("%s: %s of %d for %s/%d at %.0f s\n", (const char *)policy, event->kind, event->leader, event->topic,
+        printf("%s: %s of %d for %s/%d at %.3f s\n", (const char *)policy, event->kind, event->leader, event->topic,
                event->partition, event->time_s);
     }
 }
