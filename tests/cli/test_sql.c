@@ -106,7 +106,7 @@ static void look_ups_scan_no_large_table(void **state) {
 
 static void parameters_are_values(void **state) {
     (void)state;
-    fl_shell(0, RUN "-o a.db");
+    fl_shell(0, RUN "--plain -o a.db");
     assert_string_equal(fl_shell(0, "faultline sql a.db 'SELECT :policy AS p, :trial + 1 AS t; -- done' --policy clean "
                                     "--trial 010 --format csv")
                             .out,
@@ -119,7 +119,7 @@ static void parameters_are_values(void **state) {
 
 static void all_but_reading_is_refused(void **state) {
     (void)state;
-    fl_shell(0, RUN "-o a.db && cp a.db before.db");
+    fl_shell(0, RUN "--plain -o a.db && cp a.db before.db");
     const char *cases[][2] = {
         {"'DELETE FROM estimates'", "only reads"},
         {"'DELETE FROM estimates RETURNING *'", "only reads"},

@@ -5,6 +5,13 @@
 
 #define EVERYTHING FAULTLINE_SOURCE_DIR "/tests/explain/everything.yaml"
 
+/* This scenario's episodes would take a sanitizer a minute, and other tests replay episodes under it. */
+#ifdef __SANITIZE_ADDRESS__
+#define PLAIN_IF_SANITIZED " --plain"
+#else
+#define PLAIN_IF_SANITIZED ""
+#endif
+
 /* The output with its lines joined, so that a sentence can be looked for wherever it was wrapped. */
 static const char *story(const char *arguments) {
     return fl_shell(0, "faultline explain %s >story.txt && tr -s ' \\n' ' ' <story.txt", arguments).out;
@@ -83,7 +90,8 @@ static void the_list_is_the_worst_of_each_kind(void **state) {
 static void what_was_not_kept_is_played_again_and_the_file_is_left_alone(void **state) {
     (void)state;
     fl_shell(0,
-             "for level in events incidents totals; do faultline run " EVERYTHING " --record $level -o $level.db &&"
+             "for level in events incidents totals; do faultline run " EVERYTHING PLAIN_IF_SANITIZED
+             " --record $level -o $level.db &&"
              " cp $level.db before && faultline explain $level.db >$level.txt && cmp before $level.db || exit 1; done");
     fl_shell(0, "cmp events.txt incidents.txt && cmp events.txt totals.txt");
     assert_contains(fl_shell(0, "cat totals.txt").out, "at offsets");
