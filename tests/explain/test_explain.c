@@ -5,13 +5,6 @@
 
 #define EVERYTHING FAULTLINE_SOURCE_DIR "/tests/explain/everything.yaml"
 
-/* This scenario's episodes would take a sanitizer a minute, and other tests replay episodes under it. */
-#ifdef __SANITIZE_ADDRESS__
-#define PLAIN_IF_SANITIZED " --plain"
-#else
-#define PLAIN_IF_SANITIZED ""
-#endif
-
 /* The output with its lines joined, so that a sentence can be looked for wherever it was wrapped. */
 static const char *story(const char *arguments) {
     return fl_shell(0, "faultline explain %s >story.txt && tr -s ' \\n' ' ' <story.txt", arguments).out;

@@ -10,7 +10,7 @@
 #include "experiments/run/run.h"
 #include "tests/support/program.h"
 
-#define RUN_ARGUMENTS "run '" STORMY "' "
+#define RUN_ARGUMENTS "run '" STORMY "'" PLAIN_IF_SANITIZED " "
 #define RUN "faultline " RUN_ARGUMENTS
 #define ENDLESS RUN_ARGUMENTS "--trials 100000000 --record totals -o a.db"
 

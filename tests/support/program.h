@@ -9,6 +9,13 @@
 #define SCENARIOS FAULTLINE_SOURCE_DIR "/tests/scenarios/"
 #define STORMY FAULTLINE_SOURCE_DIR "/tests/cli/stormy.yaml"
 
+/* A run's thousands of episodes take a sanitizer seconds, and test_episodes resumes and replays them under it. */
+#ifdef __SANITIZE_ADDRESS__
+#define PLAIN_IF_SANITIZED " --plain"
+#else
+#define PLAIN_IF_SANITIZED ""
+#endif
+
 /* A test that runs in an empty folder of its own. */
 #define folder_test(test) cmocka_unit_test_setup_teardown(test, fl_enter_folder, fl_leave_folder)
 int fl_enter_folder(void **state);

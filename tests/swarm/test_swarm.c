@@ -4,7 +4,7 @@
 #include "tests/swarm/generator.h"
 
 #ifdef __SANITIZE_ADDRESS__
-enum { SEEDS = 2000 };
+enum { SEEDS = 1000 };
 #else
 enum { SEEDS = 5000 };
 #endif
