@@ -213,9 +213,8 @@ static void an_edited_file_is_not_resumed(void **state) {
 
 static void foreign_damaged_and_newer_files_are_named_so(void **state) {
     (void)state;
-    fl_shell(
-        0, RUN
-        "--plain -o a.db && cp a.db newer.db && cp a.db foreign.db && head -c 100000 a.db >cut.db && touch empty.db");
+    fl_shell(0,
+             RUN "-o a.db && cp a.db newer.db && cp a.db foreign.db && head -c 100000 a.db >cut.db && touch empty.db");
     assert_string_equal(fl_rows("a.db", "PRAGMA application_id; PRAGMA user_version"), "1179407436\n2");
     fl_rows("newer.db", "PRAGMA user_version = 3");
     fl_rows("foreign.db", "PRAGMA application_id = 0");
@@ -233,7 +232,7 @@ static void foreign_damaged_and_newer_files_are_named_so(void **state) {
 
 static void a_read_only_folder_can_be_read(void **state) {
     (void)state;
-    fl_shell(0, "mkdir shelf && " RUN "--plain --record totals -o shelf/a.db && cp shelf/a.db shelf/held.db");
+    fl_shell(0, "mkdir shelf && " RUN "--record totals -o shelf/a.db && cp shelf/a.db shelf/held.db");
     fl_rows("shelf/held.db", "PRAGMA journal_mode = WAL"); /* as when a reader outlasts the run */
     /* So that the modes bind root too, in the programs started from here on. */
     prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
