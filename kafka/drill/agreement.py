@@ -1,7 +1,6 @@
 """What it takes for the simulator to agree with a real run. One trial must meet every rule, in every partition."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from . import DrillError
@@ -72,19 +71,18 @@ def length_error(real_s: float, simulated_s: float) -> float:
 def outage_error(real: list[Outage], simulated: list[Outage]) -> float:
     """The worst difference in length, as a share of its tolerance, when the outages are paired in order as well as
     they can be. Only outages that overlap make a pair; one left alone is held against a length of zero."""
-
-    @cache
-    def rest(i: int, j: int) -> float:
-        ways = []
-        if i < len(real):
-            ways.append(max(length_error(real[i].length, 0), rest(i + 1, j)))
-        if j < len(simulated):
-            ways.append(max(length_error(0, simulated[j].length), rest(i, j + 1)))
-        if len(ways) == 2 and max(real[i].start, simulated[j].start) < min(real[i].end, simulated[j].end):
-            ways.append(max(length_error(real[i].length, simulated[j].length), rest(i + 1, j + 1)))
-        return min(ways, default=0.0)
-
-    return rest(0, 0)
+    rest: dict[tuple[int, int], float] = {}  # the error of real[i:] against simulated[j:]
+    for i in range(len(real), -1, -1):
+        for j in range(len(simulated), -1, -1):
+            ways = []
+            if i < len(real):
+                ways.append(max(length_error(real[i].length, 0), rest[i + 1, j]))
+            if j < len(simulated):
+                ways.append(max(length_error(0, simulated[j].length), rest[i, j + 1]))
+            if len(ways) == 2 and max(real[i].start, simulated[j].start) < min(real[i].end, simulated[j].end):
+                ways.append(max(length_error(real[i].length, simulated[j].length), rest[i + 1, j + 1]))
+            rest[i, j] = min(ways, default=0.0)
+    return rest[0, 0]
 
 
 def reading_agrees(real: GroupRun, simulated: Reading, rate: float) -> dict[str, bool]:

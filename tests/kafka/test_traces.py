@@ -27,11 +27,15 @@ class Traces(unittest.TestCase):
         stories = sorted(HERE.glob("stories/**/*.yaml"))
         runs = [(story, trace_path(story, policy)) for story in stories for policy in layouts(story)]
         self.assertCountEqual([path for _, path in runs], HERE.glob("stories/**/*.json"))
-        verdicts = [quick_verdict(story, Trace.load(path)) for story, path in runs]
-        disagreeing = {verdict.name for verdict in verdicts if not verdict.agreeing_trials}
+        disagreeing, details = set(), []
+        for story, path in runs:  # one at a time, since a verdict holds every trial
+            verdict = quick_verdict(story, Trace.load(path))
+            if not verdict.agreeing_trials:
+                disagreeing.add(verdict.name)
+            if (verdict.name in disagreeing) != (verdict.name in known_disagreements()):
+                details += side_by_side(verdict)
         changed = disagreeing ^ known_disagreements()
-        details = "\n".join(line for verdict in verdicts if verdict.name in changed for line in side_by_side(verdict))
-        self.assertFalse(changed, f"fix the model, or else tests/kafka/known-disagreements.txt\n{details}")
+        self.assertFalse(changed, "\n".join(["fix the model, or else tests/kafka/known-disagreements.txt", *details]))
 
 
 if __name__ == "__main__":
